@@ -1,5 +1,7 @@
-import { type messages, type PGlite, parse, protocol, type QueryOptions, type Results } from "@electric-sql/pglite";
+import { messages, type PGlite, parse, type QueryOptions, type Results } from "@electric-sql/pglite";
 import { LRUCache } from "lru-cache";
+import { serialize } from "pg-protocol";
+import { Parser } from "pg-protocol/dist/parser.js";
 
 interface Statement {
   name: string;
@@ -13,8 +15,6 @@ const KEPT = { maxSize: 150_000, maxEntrySize: 8000 };
 const ROWS_TO_REPLAN = 1000;
 /** Beside this much work, planning anew for the very values costs nothing. */
 const SLOW_MS = 20;
-
-const { serialize } = protocol;
 
 /** In place of PGlite's `query`, which parses and plans each time: most of the cost of a small statement. */
 export class PreparedStatements {
@@ -66,8 +66,17 @@ export class PreparedStatements {
     return statement;
   }
 
-  #send(...parts: Uint8Array[]): Promise<messages.BackendMessage[]> {
-    const message = Buffer.concat([...this.#toClose.splice(0), ...parts, serialize.sync()]);
-    return this.#db.execProtocolStream(message, { syncToFs: false });
+  /** PGlite's own reader of answers copies each field, and takes several times as long as that of `pg`. */
+  async #send(...parts: Uint8Array[]): Promise<messages.BackendMessage[]> {
+    const parser = new Parser();
+    const answer: messages.BackendMessage[] = [];
+    await this.#db.execProtocolRawStream(Buffer.concat([...this.#toClose.splice(0), ...parts, serialize.sync()]), {
+      syncToFs: false,
+      onRawData: (bytes) => parser.parse(Buffer.from(bytes), (message) => answer.push(message)),
+    });
+    const error = answer.find((message) => message instanceof Error);
+    // The adapter knows an error of Postgres by this class.
+    if (error) throw Object.assign(new messages.DatabaseError(error.message, error.length, "error"), error);
+    return answer;
   }
 }
