@@ -35,6 +35,8 @@ function connect(adapter: SqlDriverAdapterFactory): Pick<Database, "db" | "diskI
     adapter,
     transactionOptions,
     queryPlanCacheMaxSize,
+    // Any other format takes a stack trace at each query, in case it fails.
+    errorFormat: "minimal",
     log: [{ level: "error", emit: "event" }],
   });
   let refusedAt = Number.NEGATIVE_INFINITY;
