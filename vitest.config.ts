@@ -34,14 +34,24 @@ const main = (readdirSync(join(ROOT, "test"), { recursive: true }) as string[])
   .filter((file) => file.endsWith(".test.ts") && !needsMore.includes(file.split("/")[0]))
   .map((file) => `test/${file}`);
 const globalSetup = "test/support/global-setup.ts";
-// Optimising the WebAssembly of PGlite and Prisma costs more than a short-lived database gains by it.
+const execArgv = [
+  // Optimising the WebAssembly of PGlite and Prisma costs as much as it gains, and checking its bounds more.
+  "--liftoff-only",
+  "--no-wasm-bounds-checks",
+  // A worker is short-lived, so it may trade memory for fewer collections.
+  "--max-semi-space-size=64",
+  "--min-semi-space-size=32",
+  "--initial-old-space-size=1000",
+  "--no-flush-bytecode",
+  `--import=${new URL("test/support/remember-hashes.mjs", import.meta.url)}`,
+];
 // Without isolation a worker loads the product once, not once for each file.
-const quick = { execArgv: ["--liftoff-only"], isolate: false };
+const quick = { execArgv, isolate: false };
 
 export default defineConfig({
   test: {
-    // Some tests mostly wait, so vitest's default of one worker on two cores would leave both idle.
-    maxWorkers: Math.min(6, availableParallelism() + 2),
+    // Some tests mostly wait, so there is a worker to spare. Each one more has to warm up.
+    maxWorkers: Math.min(6, availableParallelism() + 1),
     sequence: { sequencer: SlowestFirst },
     projects: [
       { name: "main", include: main, globalSetup, ...quick },
@@ -49,7 +59,7 @@ export default defineConfig({
       { name: "pure", include: main.filter(isPure), ...quick },
       ...needsMore.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`], globalSetup })),
     ].map((project) => ({
-      resolve: { alias: { "@": ROOT, "./start-thread": join(ROOT, "test/support/shared-thread.ts") } },
+      resolve: { alias: { "@": ROOT, "./start-thread": join(ROOT, "test/support/same-thread.ts") } },
       test: { testTimeout: 120_000, hookTimeout: 180_000, ...project },
     })),
   },

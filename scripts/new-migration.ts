@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
 import { migrationsFolder, readMigrations } from "@/lib/db/migrate";
 import { schemaDrift } from "@/scripts/schema-drift";
 
@@ -12,7 +13,8 @@ if (!/^[\w-]+$/.test(name)) {
 
 mkdirSync(migrationsFolder(), { recursive: true });
 const migrations = readMigrations();
-const sql = await schemaDrift(migrations);
+const db = new PGlite();
+const sql = await schemaDrift(db, migrations).finally(() => db.close());
 if (sql === null) {
   console.log("The migrations already match the schema.");
 } else {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
+import type { PGlite } from "@electric-sql/pglite";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import * as engine from "@prisma/schema-engine-wasm/schema_engine_bg";
 import { PrismaPGlite } from "pglite-prisma-adapter";
@@ -41,12 +41,7 @@ async function diffFrom(migrated: PGlite): Promise<string | null> {
 }
 
 /** The SQL that takes a database with these migrations to prisma/schema; null when they agree. */
-export async function schemaDrift(migrations: Migration[]): Promise<string | null> {
-  const db = new PGlite();
-  try {
-    await migrate(db, migrations);
-    return await diffFrom(db);
-  } finally {
-    await db.close();
-  }
+export async function schemaDrift(blank: PGlite, migrations: Migration[]): Promise<string | null> {
+  await migrate(blank, migrations);
+  return diffFrom(blank);
 }

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { FolderLock } from "@/lib/db";
 import { assertSameKey } from "@/lib/db";
-import { openDatabase } from "@/lib/db/open";
+import { type Database, openDatabase } from "@/lib/db/open";
 import { createHttpClient } from "@/lib/fetch";
 import { openJudging } from "@/lib/judging/open";
 import { createLogger } from "@/lib/platform/log";
@@ -18,10 +18,10 @@ export interface OpenContext extends Context {
 
 export async function openContext(
   settings: Settings,
-  overrides: Partial<Pick<Context, "http" | "log" | "now">> = {},
+  overrides: Partial<Pick<Context, "http" | "log" | "now"> & { database: Database }> = {},
 ): Promise<OpenContext> {
   const secrets = new SecretBox(settings.secretKey);
-  const database = await openDatabase(settings);
+  const database = overrides.database ?? (await openDatabase(settings));
   try {
     await assertSameKey(database.db, secrets);
   } catch (error) {

@@ -59,7 +59,7 @@ export async function runTasks(
       if (lease) {
         const run: Promise<void> = runOne(ctx, type, lease, signal).finally(() => running.delete(run));
         running.add(run);
-        gap = sleep(START_GAP_MS);
+        gap = ctx.sleep(START_GAP_MS, signal).catch(() => {});
       } else if (others.length === 0) return;
       else await Promise.race([...others, sleep(2 * SECOND, null, { ref: false })]);
     }

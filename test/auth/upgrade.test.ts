@@ -1,10 +1,10 @@
-import { PGlite } from "@electric-sql/pglite";
 import { expect, test } from "vitest";
 import { migrate, readMigrations } from "@/lib/db/migrate";
 import { groundsCodec } from "@/lib/outbox/grounds";
+import { blankDatabase } from "@/test/db/blank";
 
 test("mail that waits across the upgrade gets its grounds, and old comments stay readable for guests", async () => {
-  const db = new PGlite();
+  const db = await blankDatabase();
   const migrations = readMigrations();
   await migrate(
     db,
@@ -33,5 +33,4 @@ test("mail that waits across the upgrade gets its grounds, and old comments stay
     { type: "invitation", invitationId: "" },
   ]);
   expect((await db.query('SELECT shared FROM "Event"')).rows).toEqual([{ shared: true }]);
-  await db.close();
 });

@@ -1,13 +1,13 @@
-import { PGlite } from "@electric-sql/pglite";
 import { expect, test } from "vitest";
 import { migrate, pendingMigrations, readMigrations } from "@/lib/db/migrate";
 import { schemaDrift } from "@/scripts/schema-drift";
+import { blankDatabase } from "@/test/db/blank";
 
 const migration = (name, sql = "") => ({ name, sql, checksum: `sum of ${sql}` });
 const [first, second] = [migration("0001_a", "CREATE TABLE a ()"), migration("0002_b", "CREATE TABLE b ()")];
 
 test("the migrations make exactly the schema", async () => {
-  expect(await schemaDrift(readMigrations())).toBeNull();
+  expect(await schemaDrift(await blankDatabase(), readMigrations())).toBeNull();
 });
 
 test("only the missing migrations are pending", () => {
@@ -21,17 +21,16 @@ test("a database from a newer release, or with another history, is refused", () 
 });
 
 test("a migration that fails leaves nothing of itself, and those before it stay", async () => {
-  const db = new PGlite();
+  const db = await blankDatabase();
   const tables = async () => (await db.query("SELECT tablename FROM pg_tables WHERE tablename IN ('a', 'b')")).rows;
   await expect(migrate(db, [first, migration("0002_b", "CREATE TABLE b (); SELECT 1/0")])).rejects.toThrow("zero");
   expect(await tables()).toEqual([{ tablename: "a" }]);
   await migrate(db, [first, second]);
   expect(await tables()).toHaveLength(2);
-  await db.close();
 });
 
 test("a section that ended in a plain $ does not become anchored", async () => {
-  const db = new PGlite();
+  const db = await blankDatabase();
   const all = readMigrations();
   await migrate(
     db,
@@ -45,5 +44,4 @@ test("a section that ended in a plain $ does not become anchored", async () => {
     { subject: "/a$*" },
     { subject: "/b" },
   ]);
-  await db.close();
 });

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { memoryOf } from "@/lib/hosts/memory";
@@ -159,7 +160,7 @@ test("over random checks, crashes and actions, each lasting regression is told o
 });
 
 function checkWitnessed(host: Simulation, served: Served) {
-  const before = structuredClone(host.memory);
+  const wasSettledOnIt = host.memory.settled && host.memory.runs.at(-1)?.meaning === `${served}`;
   const { steps, memory, open } = host.check(served);
   const events = steps.filter((step) => step.event !== null);
   const described = (announced: boolean) =>
@@ -175,9 +176,8 @@ function checkWitnessed(host: Simulation, served: Served) {
       }));
   host.witness.checked(served, described(true), described(false));
   const held = open.flatMap(heldBy).flatMap(problemOf);
-  expect(held, "a finding in two incidents").toEqual([...new Set(held)]);
+  assert.deepEqual(held, [...new Set(held)], "a finding in two incidents");
 
   // The monitor skips the decision for a settled host that serves the same file, which must lose nothing.
-  const sameFile = before.runs.at(-1)?.meaning === `${served}`;
-  if (before.settled && sameFile) expect([events, memory.settled]).toEqual([[], true]);
+  if (wasSettledOnIt) assert.deepEqual([events, memory.settled], [[], true]);
 }

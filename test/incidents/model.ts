@@ -1,5 +1,6 @@
+// Asserts through Node, since `expect` costs more than the decisions that it would check.
+import assert from "node:assert/strict";
 import fc from "fast-check";
-import { expect } from "vitest";
 import { HOUR, MINUTE } from "@/lib/platform/time";
 
 export const PATHS = ["/a", "/b", "/c"];
@@ -101,27 +102,27 @@ export class Witness {
     }
     const lasting = Array.isArray(what) || this.history.filter((earlier) => earlier === what).length === 3;
     const standing = [...this.believed.values()].flatMap((believed) => [...believed]);
-    if (lasting) for (const problem of problems) expect(standing, "unreported").toContain(problem);
+    if (lasting) for (const problem of problems) assert.ok(standing.includes(problem), `${problem} unreported`);
   }
 
   hear({ incident, type, resolution, disagrees, shown, news }: Announcement, problems: string[]) {
-    expect(this.ended.has(incident), "news of an ended incident").toBe(false);
-    expect(this.believed.has(incident), `${type} out of turn`).toBe(type !== "opened");
+    assert.equal(this.ended.has(incident), false, "news of an ended incident");
+    assert.equal(this.believed.has(incident), type !== "opened", `${type} out of turn`);
     if (isEnding(type)) {
       const remaining = problems.filter((problem) => this.believed.get(incident).has(problem));
-      if (resolution === "recovered") expect(remaining, "a recovery while it is wrong").toEqual([]);
+      if (resolution === "recovered") assert.deepEqual(remaining, [], "a recovery while it is wrong");
       this.believed.delete(incident);
       this.ended.add(incident);
       return;
     }
     const isFlapping = this.flapping.has(incident);
-    if (type === "flapping") expect(isFlapping, "flapping told twice").toBe(false);
-    if (type === "held") expect(isFlapping, "held without flapping").toBe(true);
-    if (type === "worsened") expect(isFlapping, "an incident that grew").toBe(true);
+    if (type === "flapping") assert.equal(isFlapping, false, "flapping told twice");
+    if (type === "held") assert.equal(isFlapping, true, "held without flapping");
+    if (type === "worsened") assert.equal(isFlapping, true, "an incident that grew");
     const isOfTwoFiles = isFlapping || type === "flapping" || disagrees;
     for (const problem of isOfTwoFiles ? [] : news) {
-      expect(problems, "a false alarm").toContain(problem);
-      expect(this.told.get(problem)?.lapsed, `${problem} reported twice`).not.toBe(false);
+      assert.ok(problems.includes(problem), `${problem} is a false alarm`);
+      assert.notEqual(this.told.get(problem)?.lapsed, false, `${problem} reported twice`);
     }
     for (const believed of this.believed.values()) for (const problem of shown) believed.delete(problem);
     this.believed.set(incident, new Set([...(this.believed.get(incident) ?? []), ...shown]));

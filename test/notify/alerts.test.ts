@@ -189,37 +189,15 @@ describe("grouping", () => {
   test("a message about thousands of hosts stays short", async () => {
     const { db } = rig.app.ctx;
     await rig.happen(WWW, "opened");
-    const { teamId, type, at, severity, text, alert } = await db.event.findFirstOrThrow();
-    const ids = Array.from({ length: 1999 }, (_, n) => `copy-${n}`);
-    await db.host.createMany({
-      data: ids.map((id) => ({ id, teamId, origin: `https://${id}.example.com`, domain: "example.com" })),
-    });
-    const incident = {
-      family: "rules",
-      state: "open",
-      severity,
-      headline: text,
-      alert,
-      worst: { severity, alert, until: null },
-      active: true,
-      memory: new Uint8Array(),
-      onArrival: false,
-      openedAt: at,
-    };
-    await db.incident.createMany({ data: ids.map((id) => ({ id, hostId: id, ...incident })) });
-    await db.event.createMany({
-      data: ids.map((id) => ({
-        teamId,
-        hostId: id,
-        incidentId: id,
-        type,
-        at,
-        severity,
-        text,
-        alert: { ...alert, origin: `https://${id}.example.com` },
-        outbound: true,
-      })),
-    });
+    const copy = (table: string, changes: string) =>
+      db.$executeRawUnsafe(`INSERT INTO "${table}"
+        SELECT made.* FROM "${table}" t, generate_series(1, 1999) n, concat('copy-', n) copy,
+          format('https://%s.example.com', copy) url,
+          jsonb_populate_record(t, jsonb_build_object('id', copy, ${changes})) made`);
+    const ofCopy = `'hostId', copy, 'sequence', sequence + n`;
+    await copy("Host", `'origin', url`);
+    await copy("Incident", ofCopy);
+    await copy("Event", `${ofCopy}, 'incidentId', copy, 'alert', alert || jsonb_build_object('origin', url)`);
     await rig.after();
     expect(rig.subjects()).toEqual([`[CRITICAL] 2,000 hosts: ${HEADLINE}`]);
     const [{ html }] = rig.smtp.messages;

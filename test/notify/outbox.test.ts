@@ -6,6 +6,7 @@ import { createHttpClient } from "@/lib/fetch/client";
 import { deliverDue } from "@/lib/notify/deliver";
 import { getMessage, listMessages, pruneMessages } from "@/lib/notify/messages";
 import { ownListener, savePreferences } from "@/lib/notify/preferences";
+import { MAIL_SLOTS } from "@/lib/notify/send/claim";
 import { sendTest } from "@/lib/notify/send/test-message";
 import { deliveryStatus } from "@/lib/notify/status";
 import { queueMail } from "@/lib/outbox/queue";
@@ -332,7 +333,7 @@ describe("channels", () => {
     await rig.happen(WWW, "opened");
     rig.app.clock.advance(MINUTE);
     const delivering = deliverDue(withSmtpUrl(`smtp://127.0.0.1:${silent.address().port}`));
-    await expect.poll(() => hook.posts.length === 1 && sockets.length >= 5, POLL).toBe(true);
+    await expect.poll(() => hook.posts.length === 1 && sockets.length === MAIL_SLOTS, POLL).toBe(true);
     silent.close();
     for (const socket of sockets) socket.destroy();
     await delivering;

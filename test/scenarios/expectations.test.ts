@@ -1,6 +1,6 @@
-import { PGlite } from "@electric-sql/pglite";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { migrate, readMigrations } from "@/lib/db/migrate";
+import { blankDatabase } from "@/test/db/blank";
 import { BLOCKED, disallow, OPEN, useWorld } from "./world";
 
 const world = useWorld();
@@ -163,8 +163,7 @@ test("a bulk edit counts only the hosts that it changed", async () => {
 });
 
 test("the upgrade has stored URLs follow their sections, keeps choices, and counts them", async () => {
-  const db = new PGlite();
-  onTestFinished(() => db.close());
+  const db = await blankDatabase();
   const earlier = readMigrations().filter(({ name }) => name < "0008");
   await migrate(db, earlier);
   await db.exec(`

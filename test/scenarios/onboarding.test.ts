@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { MINUTE } from "@/lib/platform/time";
 import { OPEN_TO_ALL, SEARCH_BLOCKED_TOO, SEARCH_YES_TRAINING_NO } from "@/test/findings/policy/files";
 import { agencyList, agencySites, BLOCKED_NAMES, searchConsoleZip } from "@/test/import/agency";
@@ -6,7 +6,7 @@ import { startApp } from "@/test/support/app";
 import { startSite } from "@/test/support/site";
 import { startSmtp } from "@/test/support/smtp";
 
-const PATIENTLY = { timeout: 100_000, interval: 500 };
+const PATIENTLY = { timeout: 100_000, interval: 250 };
 let app;
 let smtp;
 const sites = [];
@@ -29,12 +29,12 @@ async function site(options) {
 
 /** All of the owner's mail, once at least this much has come and nothing more is on its way. */
 async function mailOnceQuiet(team, atLeast: number) {
-  const { db } = app.ctx;
+  const [{ db }, teamId] = [app.ctx, team.id];
   const busy = async () =>
-    (await db.host.count({ where: { state: "pending" } })) +
-    (await db.event.count({ where: { outbound: true } })) +
-    (await db.message.count({ where: { state: "waiting" } }));
-  await expect.poll(async () => smtp.to(team.email).length >= atLeast && (await busy()) === 0, PATIENTLY).toBe(true);
+    (await db.host.count({ where: { teamId, state: "pending" } })) +
+    (await db.event.count({ where: { teamId, outbound: true } })) +
+    (await db.message.count({ where: { teamId, state: "waiting" } }));
+  await vi.waitUntil(async () => smtp.to(team.email).length >= atLeast && (await busy()) === 0, PATIENTLY);
   return smtp.to(team.email);
 }
 
@@ -45,7 +45,8 @@ test("300 pasted rows are previewed and added, and what is blocked already is on
   expect([preview.hosts.length, preview.leftOut.count]).toEqual([270, 30]);
   expect((await team.api("GET", "/hosts")).body.items).toEqual([]);
 
-  expect((await team.api("POST", "/hosts/bulk-add", { hosts: preview.hosts })).body.added).toHaveLength(270);
+  const { added } = (await team.api("POST", "/hosts/bulk-add", { hosts: preview.hosts })).body;
+  expect(added).toHaveLength(270);
   await expect.poll(() => app.ctx.db.host.count({ where: { state: "pending" } }), PATIENTLY).toBe(0);
   // The summary also waits for the hosts' first audits, five minutes at most.
   app.clock.advance(5 * MINUTE);
@@ -54,9 +55,13 @@ test("300 pasted rows are previewed and added, and what is blocked already is on
   expect(summary.subject).toMatch(/3 hosts.*on arrival/);
   for (const name of BLOCKED_NAMES) expect(summary.text).toContain(name);
   expect((await team.api("GET", "/hosts?state=ok&limit=1000")).body.items).toHaveLength(267);
+  // Their audits would go on through the other tests.
+  await team.api("POST", "/hosts/bulk-delete", { ids: added.map(({ id }) => id) });
 });
 
-test("a Search Console export becomes weighted key URLs under their hosts, and the alert counts their clicks", async () => {
+test.concurrent("a Search Console export becomes weighted key URLs under their hosts, and the alert counts their clicks", async ({
+  expect,
+}) => {
   const team = await app.newTeam();
   const www = await site({ name: "www.traffic.localhost", robots: OPEN_TO_ALL });
   const blog = await site({ name: "blog.traffic.localhost", robots: "User-agent: *\nDisallow: /drafts/\n" });
@@ -84,7 +89,9 @@ test("a Search Console export becomes weighted key URLs under their hosts, and t
     .toContainEqual(expect.stringMatching(/1 key URL blocked.*38% of clicks/));
 });
 
-test("a departure from a client's AI policy alerts with its mend, and the mended file ends it", async () => {
+test.concurrent("a departure from a client's AI policy alerts with its mend, and the mended file ends it", async ({
+  expect,
+}) => {
   const team = await app.newTeam();
   const client = await site({ name: "www.client.localhost", robots: SEARCH_YES_TRAINING_NO });
   const other = await site({ name: "www.other.localhost", robots: OPEN_TO_ALL });

@@ -1,10 +1,10 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, test } from "vitest";
 import { startApp } from "@/test/support/app";
 import { startSite } from "@/test/support/site";
 import { startSmtp } from "@/test/support/smtp";
 import { BLOCKED, OPEN } from "./world";
 
-const PATIENTLY = { timeout: 60_000, interval: 500 };
+const PATIENTLY = { timeout: 60_000, interval: 250 };
 let app;
 let smtp;
 
@@ -19,11 +19,11 @@ afterAll(async () => {
   await smtp.close();
 });
 
-test.each([
+test.concurrent.for([
   ["a bad file on 40 subdomains", (index) => `h${index}.shop.localhost`, BLOCKED, "regressed"],
   ["a bad file on 40 domains that shared the file before", (index) => `www.c${index}.localhost`, BLOCKED, "regressed"],
   ["errors on 40 subdomains", (index) => `h${index}.down.localhost`, { status: 503 }, "failing"],
-])("%s is one email, and so is its recovery", async (_, nameOf, answer, state) => {
+])("%s is one email, and so is its recovery", async ([, nameOf, answer, state], { expect }) => {
   const team = await app.newTeam();
   const site = await startSite({ robots: OPEN });
   const ids = [];
@@ -31,11 +31,11 @@ test.each([
     const origin = `http://${nameOf(index)}:${site.port}`;
     ids.push((await team.api("POST", "/hosts", { origin, intervalSeconds: 86_400 })).body.id);
   }
-  const hostsIn = async (wanted) => (await team.api("GET", `/hosts?state=${wanted}`)).body.items.length;
+  const hostsIn = (wanted) => app.ctx.db.host.count({ where: { teamId: team.id, state: wanted } });
   const subjectsOnceQuiet = async (atLeast) => {
     const queued = async () =>
-      (await app.ctx.db.event.count({ where: { outbound: true } })) +
-      (await app.ctx.db.message.count({ where: { state: "waiting" } }));
+      (await app.ctx.db.event.count({ where: { teamId: team.id, outbound: true } })) +
+      (await app.ctx.db.message.count({ where: { teamId: team.id, state: "waiting" } }));
     await expect
       .poll(async () => smtp.to(team.email).length >= atLeast && (await queued()) === 0, PATIENTLY)
       .toBe(true);

@@ -1,5 +1,6 @@
 import { json } from "node:stream/consumers";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
+import { checkNow } from "@/lib/checks/check";
 import { deliverDue } from "@/lib/notify/deliver";
 import { HOUR, SECOND } from "@/lib/platform/time";
 import { monthOf } from "@/lib/reports/client/period";
@@ -63,7 +64,7 @@ export function useWorld() {
           for (const answer of answers.length > 0 ? answers : [undefined]) {
             if (answer !== undefined) site.serve(answer);
             world.app.clock.advance(20 * SECOND);
-            await world.call("POST", `/hosts/${id}/check`);
+            await checkNow(world.app.ctx, id);
           }
         },
         get: () => world.call("GET", `/hosts/${id}`),
@@ -124,6 +125,8 @@ export function useWorld() {
   beforeAll(async () => {
     world.smtp = await startSmtp();
     world.app = await startApp({ env: { SMTP_URL: world.smtp.url, MAIL_FROM: "monitor@example.com" } });
+    // Pauses move the clock, and take no time.
+    world.app.ctx.sleep = async (ms) => world.app.clock.advance(ms);
   });
   beforeEach(async () => {
     world.team = await world.app.newTeam();

@@ -1,7 +1,8 @@
 import { openContext } from "@/lib/context/open";
 import { createHttpClient } from "@/lib/fetch/client";
 import { loadSettings } from "@/lib/platform/settings";
-import { newStore, type Store } from "@/test/support/store";
+import { keptDatabase } from "@/test/support/kept-database";
+import { emptyStore, newStore, type Store } from "@/test/support/store";
 
 export const TEST_ENV = { ALLOW_PRIVATE_HOSTS: "127.0.0.0/8,::1", LOG_LEVEL: "error" };
 
@@ -11,12 +12,14 @@ export async function resolveLoopbackOnly(hostname: string): Promise<string[]> {
   throw Object.assign(new Error(`getaddrinfo ENOTFOUND ${hostname}`), { code: "ENOTFOUND" });
 }
 
-/** A context on a database of its own, with a clock that a test can move. Closing it removes the database. */
+/** A context on a database of its own, with a clock that a test can move. Closing it discards the data. */
 export async function startContext({ env = {}, store }: { env?: Record<string, string>; store?: Store } = {}) {
-  const ownStore = store ?? (await newStore());
+  const isKept = !store && process.env.VITEST && !process.env.TEST_DATABASE_URL;
+  const ownStore = store ?? (await (isKept ? emptyStore() : newStore()));
   const settings = loadSettings({ ...TEST_ENV, ...ownStore.env, ...env });
   let offset = 0;
   const ctx = await openContext(settings, {
+    database: isKept ? await keptDatabase() : undefined,
     http: createHttpClient({ ...settings, resolve: resolveLoopbackOnly }),
     now: () => new Date(Date.now() + offset),
   });

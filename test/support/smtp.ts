@@ -9,6 +9,16 @@ function smtpError(responseCode: number) {
   return Object.assign(new Error(responseCode >= 500 ? "Mailbox unavailable" : "Try again later"), { responseCode });
 }
 
+/** Greets at once. SMTPServer waits 100 ms first, to catch clients that talk too soon. */
+class PromptServer extends SMTPServer {
+  connect(...socket: unknown[]) {
+    super.connect(...socket);
+    const connection = [...this.connections].at(-1);
+    connection.connectionReady();
+    connection.connectionReady = () => {};
+  }
+}
+
 /** A real SMTP server on loopback that keeps what it receives. */
 export async function startSmtp(options: SMTPServerOptions = {}) {
   const messages: ReceivedMail[] = [];
@@ -19,7 +29,8 @@ export async function startSmtp(options: SMTPServerOptions = {}) {
 
   async function start() {
     if (server) return;
-    const starting = new SMTPServer({
+    const starting = new PromptServer({
+      noDelay: true,
       disabledCommands: ["AUTH", "STARTTLS"],
       disableReverseLookup: true,
       closeTimeout: 1,

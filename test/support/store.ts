@@ -47,11 +47,13 @@ function folderStore(folder: string): Store {
   return { env: { DATA_DIR: folder, DATABASE_URL: "" }, remove: () => rm(folder, { recursive: true, force: true }) };
 }
 
+const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "plan_cache_mode=force_generic_plan"];
+
 /** A durable one waits for the disk at each commit, as an install does. Benchmarks get one unasked. */
-export async function embeddedStore({ durable = !process.env.VITEST } = {}): Promise<Store> {
-  const folder = await scratchFolder();
+export async function embeddedStore({ durable = !process.env.VITEST, folder = "" } = {}): Promise<Store> {
+  folder ||= await scratchFolder();
   await cp(embeddedFolder(await migratedImage()), embeddedFolder(folder), { recursive: true });
-  if (!durable) await appendFile(join(embeddedFolder(folder), "postgresql.auto.conf"), "fsync = off\n");
+  if (!durable) await appendFile(join(embeddedFolder(folder), "postgresql.auto.conf"), `${QUICK.join("\n")}\n`);
   return folderStore(folder);
 }
 

@@ -1,10 +1,9 @@
-import { PGlite } from "@electric-sql/pglite";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { migrate, readMigrations } from "@/lib/db/migrate";
+import { blankDatabase } from "@/test/db/blank";
 
 test("errands, audits' due times, Wayback imports and unfinished imports become tasks", async () => {
-  const db = new PGlite();
-  onTestFinished(() => db.close());
+  const db = await blankDatabase();
   const earlier = readMigrations().filter(({ name }) => name < "0003");
   await migrate(db, earlier);
   await db.exec(`

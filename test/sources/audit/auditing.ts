@@ -9,7 +9,7 @@ export const NOINDEX = html('<meta name="robots" content="noindex">');
 export const redirect = (location) => ({ status: 301, headers: { location } });
 export const asked = ({ requests }) => requests.map(({ path }) => path).filter((path) => path !== "/robots.txt");
 
-/** A world whose audits the test runs. The pauses between their requests move the clock, and take no time. */
+/** A world whose audits the test runs. */
 export function useAudits() {
   const world = useWorld();
 
@@ -18,7 +18,7 @@ export function useAudits() {
     const { ctx, clock } = world.app;
     for (const wait of waits) {
       clock.advance(wait);
-      await runTasks({ ...ctx, sleep: async (ms) => clock.advance(ms) }, auditTask);
+      await runTasks(ctx, auditTask);
     }
   }
 
