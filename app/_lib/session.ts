@@ -2,8 +2,7 @@ import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import { hasRole, identifySession, isSetUp, otherTeamOf, returnPath, type SignedIn } from "@/lib/auth";
-import type { Context } from "@/lib/context";
-import { pageContext } from "@/lib/context";
+import { type Context, pageContext } from "@/lib/context";
 import type { Role } from "@/lib/generated/prisma/enums";
 import { Refusal } from "@/lib/platform/errors";
 

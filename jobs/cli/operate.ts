@@ -1,6 +1,5 @@
 import { json } from "node:stream/consumers";
-import type { operations } from "@/jobs/server/control";
-import { runHere, runThere } from "@/jobs/server/control";
+import { type operations, runHere, runThere } from "@/jobs/server/control";
 import type { Context } from "@/lib/context";
 import { openContext } from "@/lib/context/open";
 import { adoptKey, reachHolder } from "@/lib/db";

@@ -1,5 +1,4 @@
-import type { Exchange } from "@/lib/auth";
-import { networkOf, recordAuditEntry, spend, teamsOf } from "@/lib/auth";
+import { type Exchange, networkOf, recordAuditEntry, spend, teamsOf } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { addedBy, describeBody, namedBy } from "./audit-detail";
 import { admit, changesSomething, refuseForgery } from "./gate";

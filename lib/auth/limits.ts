@@ -1,7 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
-import type { Context } from "@/lib/context";
-import { perContext } from "@/lib/context";
+import { type Context, perContext } from "@/lib/context";
 import { Refusal } from "@/lib/platform/errors";
 import { HOUR, MINUTE, SECOND } from "@/lib/platform/time";
 import { duration } from "@/lib/platform/words";

@@ -1,12 +1,12 @@
 import type { Context } from "@/lib/context";
 import { meaningHash, parseBody, robotsOf, sha256 } from "@/lib/db";
-import type { Finding } from "@/lib/findings";
 import {
   applyWaivers,
   approvedAmong,
   demandsOf,
   type Evaluation,
   type Expected,
+  type Finding,
   isAmong,
   tokenChange,
   without,
@@ -17,8 +17,7 @@ import type { FileLook, Look } from "@/lib/incidents";
 import type { Robots } from "@/lib/robots";
 import { type NewFile, readNewFile } from "./new-file";
 import { type SitemapMoves, sitemapMoves } from "./sitemap-moves";
-import type { Token } from "./token";
-import { readToken } from "./token";
+import { readToken, type Token } from "./token";
 import { sawFile, type Visit } from "./visit";
 
 type Judged = Evaluation & { stance: Stance };

@@ -1,13 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import { type Context, perContext } from "@/lib/context";
 import { queued, sha256 } from "@/lib/db";
-import type { UrlEdit } from "@/lib/hosts";
-import { memoryOf } from "@/lib/hosts";
+import { memoryOf, type UrlEdit } from "@/lib/hosts";
 import { conflict, notFound } from "@/lib/platform/errors";
 import { FairShare } from "@/lib/platform/fair-share";
 import { type Assessment, assess } from "./assess";
-import type { Claim } from "./claims";
-import { claimHost, LEASE_MS } from "./claims";
+import { type Claim, claimHost, LEASE_MS } from "./claims";
 import { followsGap } from "./gaps";
 import { isSlight, lineOf, weightOf } from "./lanes";
 import { record } from "./record";

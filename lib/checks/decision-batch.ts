@@ -1,8 +1,7 @@
 import { v7 as uuid } from "uuid";
 import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
-import type { Finding } from "@/lib/findings";
-import { isAmong, without, withoutWaiversOf } from "@/lib/findings";
+import { type Finding, isAmong, without, withoutWaiversOf } from "@/lib/findings";
 import type { Host, Prisma } from "@/lib/generated/prisma/client";
 import {
   expectedOf,
@@ -15,8 +14,15 @@ import {
   tallyOf,
   WITH_TEAM,
 } from "@/lib/hosts";
-import type { IncidentBook, Track } from "@/lib/incidents";
-import { acceptanceOf, blindAdvice, type Decision, decide, saveAcceptance } from "@/lib/incidents";
+import {
+  acceptanceOf,
+  blindAdvice,
+  type Decision,
+  decide,
+  type IncidentBook,
+  saveAcceptance,
+  type Track,
+} from "@/lib/incidents";
 import { makeDue } from "@/lib/tasks";
 import type { Assessment } from "./assess";
 import { type FinishedCheck, logChecks } from "./check-log";

@@ -1,5 +1,4 @@
-import type { Tx } from "@/lib/db";
-import { dropUnusedBodies, saveBodies } from "@/lib/db";
+import { dropUnusedBodies, saveBodies, type Tx } from "@/lib/db";
 import { PROVISIONAL, type Totals } from "@/lib/findings";
 import type { Host, Prisma, VersionKind } from "@/lib/generated/prisma/client";
 import { dropSitemaps } from "@/lib/incidents";

@@ -1,5 +1,12 @@
-import type { Alert, Decision, Look, Track } from "@/lib/incidents";
-import { newlyMended, noticeAlert, raisedAlarm } from "@/lib/incidents";
+import {
+  type Alert,
+  type Decision,
+  type Look,
+  newlyMended,
+  noticeAlert,
+  raisedAlarm,
+  type Track,
+} from "@/lib/incidents";
 import { briefly } from "@/lib/platform/briefly";
 import { displayHost } from "@/lib/platform/display-host";
 import { clip, count, listOf } from "@/lib/platform/words";

@@ -1,8 +1,7 @@
 import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
 import { type Host, Prisma } from "@/lib/generated/prisma/client";
-import type { Decision, Track } from "@/lib/incidents";
-import { newlyMended, raisedAlarm } from "@/lib/incidents";
+import { type Decision, newlyMended, raisedAlarm, type Track } from "@/lib/incidents";
 import { SECOND, shifted } from "@/lib/platform/time";
 
 type Cause = "regression" | "suspicion" | "mending";

@@ -1,8 +1,7 @@
 import type { Context } from "@/lib/context";
 import { probeSitemap } from "@/lib/fetch";
 import { areReplaced, type ExpectationRow, listedSitemaps, sitemapsAgainst } from "@/lib/findings";
-import type { HostWithTeam } from "@/lib/hosts";
-import { secretHeaders } from "@/lib/hosts";
+import { type HostWithTeam, secretHeaders } from "@/lib/hosts";
 import type { Robots } from "@/lib/robots";
 
 /** How a file's Sitemap lines change what is expected of the next. */

@@ -1,6 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { FolderLock } from "@/lib/db";
-import { assertSameKey } from "@/lib/db";
+import { assertSameKey, type FolderLock } from "@/lib/db";
 import { type Database, openDatabase } from "@/lib/db/open";
 import { createHttpClient } from "@/lib/fetch";
 import { openJudging } from "@/lib/judging/open";

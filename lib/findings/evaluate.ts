@@ -15,8 +15,7 @@ import {
 } from "@/lib/robots";
 import { generalPath, hasWildcard, matchesPattern } from "@/lib/robots/internal";
 import { isIntricate, JudgingBudget, verdictsOn } from "./budget";
-import type { Finding, QuotedLine } from "./finding";
-import { quoteLine } from "./finding";
+import { type Finding, type QuotedLine, quoteLine } from "./finding";
 import { listedFindings } from "./listed";
 import { type Demands, demandsOf, type ScopedClauses } from "./policy/combine";
 import { policyFindings } from "./policy/findings";

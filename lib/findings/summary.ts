@@ -2,8 +2,7 @@ import type { Severity } from "@/lib/generated/prisma/enums";
 import { count, listOf, percent } from "@/lib/platform/words";
 import { mayIgnoreRobots, profileOf } from "@/lib/robots";
 import type { Finding, FindingGroup, QuotedLine } from "./finding";
-import type { FindingKind, Stakes } from "./kinds";
-import { FINDING_KINDS, KINDS } from "./kinds";
+import { FINDING_KINDS, type FindingKind, KINDS, type Stakes } from "./kinds";
 import { keyOf } from "./sets";
 
 const TOP_FINDINGS = 20;

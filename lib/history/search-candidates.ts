@@ -1,5 +1,4 @@
-import type { Access } from "@/lib/auth";
-import { visibleSql } from "@/lib/auth";
+import { type Access, visibleSql } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { eachTrigram } from "@/lib/db";
 import { Prisma } from "@/lib/generated/prisma/client";

@@ -1,13 +1,13 @@
 import { type Access, visibleHosts } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { robotsOf } from "@/lib/db";
-import type { Finding } from "@/lib/findings";
 import {
   applyMend,
   applyWaivers,
   type CrawlerAccess,
   type Demands,
   demandsOf,
+  type Finding,
   mendOf,
   type PurposeAccess,
   policyFindingsWithFix,
@@ -19,8 +19,7 @@ import type { Page, PageRequest } from "@/lib/platform/paging";
 import { contentSignalsOf, pathSignalsOf, type Robots } from "@/lib/robots";
 import { hostsByName } from "./browse";
 import { expectedOf, teamOf } from "./expectations";
-import type { HostQuery } from "./filter";
-import { matchingHosts } from "./filter";
+import { type HostQuery, matchingHosts } from "./filter";
 import { getHost } from "./hosts";
 import { memoryOf } from "./memory";
 import type { PolicyWithClient } from "./policy-name";

@@ -1,6 +1,12 @@
 import type { Tx } from "@/lib/db";
-import type { ExpectationRow, Expected, WithTerms } from "@/lib/findings";
-import { closedPurposes, inherited, policiesFor } from "@/lib/findings";
+import {
+  closedPurposes,
+  type ExpectationRow,
+  type Expected,
+  inherited,
+  policiesFor,
+  type WithTerms,
+} from "@/lib/findings";
 import { type Host, Prisma, type Team } from "@/lib/generated/prisma/client";
 import type { ExpectationKind, Expected as Verdict } from "@/lib/generated/prisma/enums";
 import { tooLarge } from "@/lib/platform/errors";

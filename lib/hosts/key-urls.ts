@@ -1,10 +1,14 @@
 import type { Access } from "@/lib/auth";
 import type { Context } from "@/lib/context";
-import type { Tx } from "@/lib/db";
-import { robotsOf } from "@/lib/db";
+import { robotsOf, type Tx } from "@/lib/db";
 import { keyPathOf, keyUrlOf, sectionOf, type UrlVerdict } from "@/lib/findings";
-import type { ExpectationKind, Expected, Host } from "@/lib/generated/prisma/client";
-import { type Expectation, Prisma } from "@/lib/generated/prisma/client";
+import {
+  type Expectation,
+  type ExpectationKind,
+  type Expected,
+  type Host,
+  Prisma,
+} from "@/lib/generated/prisma/client";
 import { invalid } from "@/lib/platform/errors";
 import { offsetOf, type Page, type PageRequest, toPage } from "@/lib/platform/paging";
 import { clip, storable } from "@/lib/platform/words";

@@ -1,6 +1,5 @@
 import { v7 as uuid } from "uuid";
-import type { Access } from "@/lib/auth";
-import { visibleSql } from "@/lib/auth";
+import { type Access, visibleSql } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
 import { Prisma, type SuggestedHost, type SuggestionSource } from "@/lib/generated/prisma/client";

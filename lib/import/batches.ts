@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Tx } from "@/lib/db";
-import { packed } from "@/lib/db";
+import { packed, type Tx } from "@/lib/db";
 import { codec } from "@/lib/platform/codec";
 import type { HostShare } from "./plan";
 

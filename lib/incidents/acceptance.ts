@@ -1,8 +1,8 @@
 import type { Tx } from "@/lib/db";
-import type { Finding } from "@/lib/findings";
 import {
   type ExpectationRow,
   type Expected,
+  type Finding,
   fingerprintsOf,
   KINDS,
   underSiteBlocks,

@@ -1,8 +1,7 @@
 import { type Access, isShared, visibleHosts } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
-import type { Finding } from "@/lib/findings";
-import { KINDS, underSiteBlocks } from "@/lib/findings";
+import { type Finding, KINDS, underSiteBlocks } from "@/lib/findings";
 import type { Host, Incident } from "@/lib/generated/prisma/client";
 import { expectedOf, WITH_TEAM } from "@/lib/hosts";
 import { conflict, invalid, notFound } from "@/lib/platform/errors";
@@ -10,8 +9,7 @@ import { DAY } from "@/lib/platform/time";
 import { storable, utc } from "@/lib/platform/words";
 import { acceptanceOf, saveAcceptance } from "./acceptance";
 import type { LogLine, OpenIncident } from "./book";
-import type { Track } from "./decision/track";
-import { heldBy, isRecovering, shownFindings } from "./decision/track";
+import { heldBy, isRecovering, shownFindings, type Track } from "./decision/track";
 import { editIncidents, type IncidentEdit, trackerFor } from "./edits";
 import { NEWS } from "./events";
 

@@ -6,11 +6,9 @@ import type { Event, Host, Incident, IncidentState, Prisma, Severity } from "@/l
 import { domainFilter, type PlaceQuery } from "@/lib/hosts";
 import { notFound } from "@/lib/platform/errors";
 import { offsetOf, type Page, type PageRequest, toPage } from "@/lib/platform/paging";
-import type { Alert, Worst } from "./alert";
-import { alertCodec, worstCodec } from "./alert";
+import { type Alert, alertCodec, type Worst, worstCodec } from "./alert";
 import { heldBy, shownFindings } from "./decision/track";
-import type { IncidentMemory } from "./memory";
-import { unpackMemory } from "./memory";
+import { type IncidentMemory, unpackMemory } from "./memory";
 
 export interface IncidentQuery extends PageRequest, PlaceQuery {
   /** `active` is open or acknowledged. */

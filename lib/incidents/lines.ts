@@ -1,10 +1,10 @@
 import type { Access } from "@/lib/auth";
 import type { Context } from "@/lib/context";
-import type { Fix } from "@/lib/findings";
 import {
   byLine,
   effectsOfAccepting,
   type FindingGroup,
+  type Fix,
   groupFindings,
   headlineOf,
   type QuotedLine,
@@ -14,8 +14,7 @@ import { whyNotAcceptable } from "./actions";
 import type { AlertChange } from "./alert";
 import { shownFindings, type Track } from "./decision/track";
 import { fixFor } from "./fix";
-import type { IncidentDetail } from "./incidents";
-import { getIncident, memoryOfIncident } from "./incidents";
+import { getIncident, type IncidentDetail, memoryOfIncident } from "./incidents";
 
 /** The part of an incident that one line of the live file decides. */
 export interface LineRow {

@@ -2,13 +2,11 @@ import { type Access, hasRole } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import type { Message, Prisma } from "@/lib/generated/prisma/client";
 import type { ChannelKind, MessageKind, MessageState } from "@/lib/generated/prisma/enums";
-import type { Letter } from "@/lib/outbox";
-import { letterText, openMail } from "@/lib/outbox";
+import { type Letter, letterText, openMail } from "@/lib/outbox";
 import { notFound } from "@/lib/platform/errors";
 import { type Page, type PageRequest, toPage } from "@/lib/platform/paging";
 import { DAY, shifted } from "@/lib/platform/time";
-import type { LogEntry } from "./channels/channel";
-import { attemptLog } from "./channels/channel";
+import { attemptLog, type LogEntry } from "./channels/channel";
 import { alertLetter, testLetter } from "./compose/alert-letter";
 import { loadBulletin, ROOM_IN_MAIL, storiesIn } from "./compose/bulletin";
 

@@ -10,8 +10,7 @@ import { type Page, type PageRequest, toPage } from "@/lib/platform/paging";
 import { findListeners, type Listener } from "./audience";
 import { checkExceptions } from "./exceptions";
 import { applyPreferences, type Preferences } from "./preferences";
-import type { Routing, Schedule } from "./routing";
-import { routingCodec } from "./routing";
+import { type Routing, routingCodec, type Schedule } from "./routing";
 
 const MAX_RECIPIENTS = 1000;
 

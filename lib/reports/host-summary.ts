@@ -3,8 +3,7 @@ import { robotsOf } from "@/lib/db";
 import { type Finding, TOO_SLOW } from "@/lib/findings";
 import type { Gap, Host, Incident, Version } from "@/lib/generated/prisma/client";
 import { expectedOf, teamCrawlers, teamOf, watchedCrawlers } from "@/lib/hosts";
-import type { Alert } from "@/lib/incidents";
-import { alertCodec } from "@/lib/incidents";
+import { type Alert, alertCodec } from "@/lib/incidents";
 import type { Robots } from "@/lib/robots";
 
 import { isOutOfSight } from "./situation";

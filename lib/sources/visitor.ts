@@ -12,8 +12,7 @@ import {
 } from "@/lib/fetch";
 import { secretHeaders } from "@/lib/hosts";
 import { DAY, HOUR, MINUTE, SECOND } from "@/lib/platform/time";
-import type { Robots } from "@/lib/robots";
-import { crawlDelayOf, parseRobots, visitTimesOf } from "@/lib/robots";
+import { crawlDelayOf, parseRobots, type Robots, visitTimesOf } from "@/lib/robots";
 import { type Lease, renewLease } from "@/lib/tasks";
 import { followTrail, type Trail } from "./trail";
 

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge, Card, Table, Td, Th } from "@/app/_ui";
 import { statusText } from "@/lib/fetch";
-import type { HostVersion } from "@/lib/history";
-import { headersOf, redirectsOf } from "@/lib/history";
+import { type HostVersion, headersOf, redirectsOf } from "@/lib/history";
 import { sizeText } from "@/lib/history/browser";
 
 const NOT_RECORDED = "Not recorded";

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { Button, Callout, ErrorMessage, Select } from "@/app/_ui";
-import type { Mapping } from "@/lib/import/browser";
-import { type Choices, type Question, SEPARATORS } from "@/lib/import/browser";
+import { type Choices, type Mapping, type Question, SEPARATORS } from "@/lib/import/browser";
 
 export type Option = [value: string, label: string];
 export type Choose = (choice: keyof Choices, value: string) => void;

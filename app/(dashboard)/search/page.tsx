@@ -22,8 +22,7 @@ import {
 import { attempt } from "@/app/(dashboard)/_history/attempt";
 import { lineHref } from "@/app/(dashboard)/_history/line-link";
 import { ShareButton } from "@/app/(dashboard)/_history/share-button";
-import type { Match } from "@/lib/history";
-import { type HostMatches, MAX_QUERY_LENGTH, searchRules } from "@/lib/history";
+import { type HostMatches, MAX_QUERY_LENGTH, type Match, searchRules } from "@/lib/history";
 import { displayHost } from "@/lib/platform/display-host";
 import { clip, count } from "@/lib/platform/words";
 

@@ -6,8 +6,7 @@ import { Callout, Card, Facts, PageHeader, SeverityBadge } from "@/app/_ui";
 import { Logo } from "@/app/_ui/logo";
 import { orRefusal } from "@/app/(public)/or-refusal";
 import { pageContext } from "@/lib/context";
-import type { IncidentView } from "@/lib/incidents";
-import { openSharedLink, viewOfIncident } from "@/lib/incidents";
+import { type IncidentView, openSharedLink, viewOfIncident } from "@/lib/incidents";
 import { displayHost } from "@/lib/platform/display-host";
 import { capitalised } from "@/lib/platform/words";
 

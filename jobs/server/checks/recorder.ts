@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Inspection } from "@/lib/checks";
-import { record } from "@/lib/checks";
+import { type Inspection, record } from "@/lib/checks";
 import type { Context } from "@/lib/context";
 import { databaseReturns } from "./outage";
 

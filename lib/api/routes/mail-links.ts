@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { publicRoute, type Route } from "@/lib/api/route";
-import type { Access } from "@/lib/auth";
-import { accessFor, recordAuditEntry } from "@/lib/auth";
+import { type Access, accessFor, recordAuditEntry } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { acknowledge } from "@/lib/incidents";
 import { openAcknowledgeLink, type ShownIncident, setSubscribed } from "@/lib/notify";

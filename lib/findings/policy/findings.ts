@@ -1,5 +1,4 @@
-import type { Finding } from "@/lib/findings/finding";
-import { quoteLine } from "@/lib/findings/finding";
+import { type Finding, quoteLine } from "@/lib/findings/finding";
 import { overlaps } from "@/lib/findings/sets";
 import { crawlerNames } from "@/lib/findings/summary";
 import { clip, count, listOf } from "@/lib/platform/words";

@@ -1,7 +1,5 @@
-import type { Agent, CrawlerProfile, Robots } from "@/lib/robots";
-import { tokenOf } from "@/lib/robots";
-import type { Directive } from "@/lib/robots/internal";
-import { googleName, percentEncode, STAR, writtenName } from "@/lib/robots/internal";
+import { type Agent, type CrawlerProfile, type Robots, tokenOf } from "@/lib/robots";
+import { type Directive, googleName, percentEncode, STAR, writtenName } from "@/lib/robots/internal";
 
 /** Patterns that match any path, such as `/` and `/*`. */
 const CATCH_ALL = /^(\/|\*+\/)\**$|^\*+$|^(\/|\*+\/)?\*+\$$/;

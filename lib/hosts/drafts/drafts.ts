@@ -1,7 +1,6 @@
 import { type Access, visibleHosts } from "@/lib/auth";
 import type { Context } from "@/lib/context";
-import type { Tx } from "@/lib/db";
-import { sha256 } from "@/lib/db";
+import { sha256, type Tx } from "@/lib/db";
 import type { Draft, Prisma } from "@/lib/generated/prisma/client";
 import { getHost } from "@/lib/hosts/hosts";
 import { lockHosts } from "@/lib/hosts/locks";

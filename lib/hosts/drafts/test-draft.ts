@@ -2,8 +2,14 @@ import { z } from "zod";
 import { type Access, visibleHosts } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { packed, robotsOf, sha256 } from "@/lib/db";
-import type { DraftSetting, Finding, ShortDiff } from "@/lib/findings";
-import { type DraftTest, findingSchema, fingerprintsOf } from "@/lib/findings";
+import {
+  type DraftSetting,
+  type DraftTest,
+  type Finding,
+  findingSchema,
+  fingerprintsOf,
+  type ShortDiff,
+} from "@/lib/findings";
 import { watchedCrawlers } from "@/lib/hosts/crawlers";
 import { expectedOf, type HostWithTeam, WITH_TEAM } from "@/lib/hosts/expectations";
 import { codec } from "@/lib/platform/codec";

@@ -1,6 +1,5 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import type { HttpClient } from "@/lib/fetch";
-import { fetchSitemap, type Sitemap } from "@/lib/fetch";
+import { fetchSitemap, type HttpClient, type Sitemap } from "@/lib/fetch";
 import { invalid, tooLarge } from "@/lib/platform/errors";
 import { MINUTE } from "@/lib/platform/time";
 import { clip, count, duration } from "@/lib/platform/words";

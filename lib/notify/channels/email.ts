@@ -5,11 +5,9 @@ import { awaitingAcknowledgement } from "@/lib/notify/compose/alert-letter";
 import { ROOM_IN_MAIL } from "@/lib/notify/compose/bulletin";
 import { acknowledgeToken, unsubscribeToken } from "@/lib/notify/links";
 import { latestOf } from "@/lib/notify/stories";
-import type { Letter, Link } from "@/lib/outbox";
-import { letterHtml, letterText } from "@/lib/outbox";
+import { type Letter, type Link, letterHtml, letterText } from "@/lib/outbox";
 import { count } from "@/lib/platform/words";
-import type { Channel, Outgoing } from "./channel";
-import { letterFor } from "./channel";
+import { type Channel, letterFor, type Outgoing } from "./channel";
 import { sendSmtp } from "./smtp";
 
 const MAX_ATTACHED_BYTES = 3 * 1024 * 1024;

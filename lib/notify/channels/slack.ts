@@ -1,8 +1,6 @@
-import type { Block, Letter, Link, Row } from "@/lib/outbox";
-import { codeText, leadOf, rowText } from "@/lib/outbox";
+import { type Block, codeText, type Letter, type Link, leadOf, type Row, rowText } from "@/lib/outbox";
 import { clip } from "@/lib/platform/words";
-import type { Channel, Result } from "./channel";
-import { letterFor } from "./channel";
+import { type Channel, letterFor, type Result } from "./channel";
 import { type Post, post } from "./post";
 
 const MAX_BLOCKS = 50;

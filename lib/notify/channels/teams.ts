@@ -1,7 +1,5 @@
-import type { Block, Letter, Row, Tone } from "@/lib/outbox";
-import { codeText, leadOf, rowText } from "@/lib/outbox";
-import type { Channel } from "./channel";
-import { letterFor } from "./channel";
+import { type Block, codeText, type Letter, leadOf, type Row, rowText, type Tone } from "@/lib/outbox";
+import { type Channel, letterFor } from "./channel";
 import { type Post, post } from "./post";
 
 /** Teams takes 28 KB, and counts its own wrapping too. */

@@ -1,7 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { causeSentences, isEnding } from "@/lib/incidents";
-import type { Bulletin } from "@/lib/notify/compose/bulletin";
-import { stillWrong } from "@/lib/notify/compose/bulletin";
+import { type Bulletin, stillWrong } from "@/lib/notify/compose/bulletin";
 import { storyLink } from "@/lib/notify/compose/story-blocks";
 import { latestOf, type Story, turnOf } from "@/lib/notify/stories";
 import type { Channel, Outgoing } from "./channel";

@@ -2,12 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "@/lib/context";
 import type { Fix } from "@/lib/findings";
 import type { Incident, Message } from "@/lib/generated/prisma/client";
-import type { Alert } from "@/lib/incidents";
-import { adviceFor, alertCodec, fixFor, isEnding } from "@/lib/incidents";
+import { type Alert, adviceFor, alertCodec, fixFor, isEnding } from "@/lib/incidents";
 import { maySee } from "@/lib/notify/audience";
 import { newsInMessage } from "@/lib/notify/news";
-import type { News } from "@/lib/notify/stories";
-import { incidentIds, latestOf, type Story, storiesOf, turnOf } from "@/lib/notify/stories";
+import { incidentIds, latestOf, type News, type Story, storiesOf, turnOf } from "@/lib/notify/stories";
 import { SECOND } from "@/lib/platform/time";
 import { worstFirst } from "./subject";
 

@@ -1,14 +1,11 @@
 import { DateTime } from "luxon";
-import type { Finding, FindingGroup, ShortDiff } from "@/lib/findings";
-import { KINDS } from "@/lib/findings";
-import type { Alert, AlertChange } from "@/lib/incidents";
-import { causeSentences, ENDING_WORDS, isEnding, isNews, RECRAWL } from "@/lib/incidents";
+import { type Finding, type FindingGroup, KINDS, type ShortDiff } from "@/lib/findings";
+import { type Alert, type AlertChange, causeSentences, ENDING_WORDS, isEnding, isNews, RECRAWL } from "@/lib/incidents";
 import { latestOf, type Story, type Turn, turnOf } from "@/lib/notify/stories";
 import type { Block, Link, Row } from "@/lib/outbox";
 import { briefly } from "@/lib/platform/briefly";
 import { capitalised, clip, count } from "@/lib/platform/words";
-import type { Bulletin, Detail } from "./bulletin";
-import { stillWrong } from "./bulletin";
+import { type Bulletin, type Detail, stillWrong } from "./bulletin";
 
 const TOP_URLS = 5;
 const MAX_GROUPS = 4;

@@ -5,15 +5,13 @@ import { isEnding } from "@/lib/incidents";
 import { addressedTo, enrolMembers, findListeners, type Listener, maySee } from "@/lib/notify/audience";
 import { subjectOf } from "@/lib/notify/compose/subject";
 import { INCIDENT_OF_EVENT, ofIncidents, outboundNews } from "@/lib/notify/news";
-import type { DigestPace } from "@/lib/notify/routing";
-import { nextDigestAt, pacesOf } from "@/lib/notify/routing";
+import { type DigestPace, nextDigestAt, pacesOf } from "@/lib/notify/routing";
 import { eventIds, incidentIds, type Story } from "@/lib/notify/stories";
 import { createMessage } from "@/lib/outbox";
 import { SECOND, shifted } from "@/lib/platform/time";
 import { isUnderWay } from "@/lib/tasks";
 import { type Gathered, gather, REMINDER_SPREAD } from "./gather";
-import type { Heard } from "./plan";
-import { type Plan, type PlannedMessage, plan } from "./plan";
+import { type Heard, type Plan, type PlannedMessage, plan } from "./plan";
 import { withTeamOutbox } from "./team-lock";
 
 const MAX_REFERENCES = 20;

@@ -1,8 +1,7 @@
 import type { Context } from "@/lib/context";
 import type { Message } from "@/lib/generated/prisma/client";
 import type { ChannelKind } from "@/lib/generated/prisma/enums";
-import type { Attempt, Channel } from "@/lib/notify/channels/channel";
-import { attemptLog } from "@/lib/notify/channels/channel";
+import { type Attempt, attemptLog, type Channel } from "@/lib/notify/channels/channel";
 import { email } from "@/lib/notify/channels/email";
 import { slack } from "@/lib/notify/channels/slack";
 import { sendSmtp } from "@/lib/notify/channels/smtp";

@@ -1,5 +1,4 @@
-import type { Context } from "@/lib/context";
-import { perContext } from "@/lib/context";
+import { type Context, perContext } from "@/lib/context";
 import { attemptClaimed } from "./attempt";
 import { type Candidate, claim, dueMessages, MAIL_SLOTS } from "./claim";
 

@@ -6,8 +6,7 @@ import type { Outgoing } from "@/lib/notify/channels/channel";
 import { loadBulletin, type Room, storiesIn } from "@/lib/notify/compose/bulletin";
 import { subjectOf } from "@/lib/notify/compose/subject";
 import { INCIDENT_OF_EVENT, ofIncidents } from "@/lib/notify/news";
-import type { News } from "@/lib/notify/stories";
-import { eventIds, incidentIds, latestOf, type Story, turnOf } from "@/lib/notify/stories";
+import { eventIds, incidentIds, latestOf, type News, type Story, turnOf } from "@/lib/notify/stories";
 import { type Grounds, RECIPIENT_REMOVED } from "@/lib/outbox";
 
 /** Why a message is no longer to be sent. */

@@ -1,6 +1,5 @@
 import type { Context } from "@/lib/context";
-import type { Listener } from "@/lib/notify/audience";
-import { addressedTo } from "@/lib/notify/audience";
+import { addressedTo, type Listener } from "@/lib/notify/audience";
 import { TEST_SUBJECT } from "@/lib/notify/compose/alert-letter";
 import { createMessage } from "@/lib/outbox";
 import { conflict } from "@/lib/platform/errors";

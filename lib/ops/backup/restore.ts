@@ -1,6 +1,5 @@
 import type { Context } from "@/lib/context";
-import type { Tx } from "@/lib/db";
-import { readMigrations, WAIT_FOR_CLIENT } from "@/lib/db";
+import { readMigrations, type Tx, WAIT_FOR_CLIENT } from "@/lib/db";
 import { conflict, invalid } from "@/lib/platform/errors";
 import { DAY } from "@/lib/platform/time";
 import { clip } from "@/lib/platform/words";

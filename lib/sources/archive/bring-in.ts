@@ -1,7 +1,6 @@
 import { presenceSentences } from "@/lib/checks";
 import type { Context } from "@/lib/context";
-import type { Tx } from "@/lib/db";
-import { bodyRow, robotsOf, saveBodies } from "@/lib/db";
+import { bodyRow, robotsOf, saveBodies, type Tx } from "@/lib/db";
 import type { Prisma, Repeat, Version } from "@/lib/generated/prisma/client";
 import { crawlersOf } from "@/lib/history";
 import { BATCH_TRANSACTION, lockHosts } from "@/lib/hosts";

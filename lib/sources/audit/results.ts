@@ -4,8 +4,7 @@ import type { Context } from "@/lib/context";
 import { getHost } from "@/lib/hosts";
 import { conflict } from "@/lib/platform/errors";
 import { askFor } from "@/lib/tasks";
-import type { LastLook } from "./memory";
-import { storedMemory } from "./memory";
+import { type LastLook, storedMemory } from "./memory";
 import { movesOf } from "./moves";
 
 const state = z.enum(["ok", "problem", "rechecking", "unknown"]);

@@ -1,9 +1,7 @@
-import type { Sitemap, SitemapFetch } from "@/lib/fetch";
-import { fetchRobots, webUrl } from "@/lib/fetch";
+import { fetchRobots, type Sitemap, type SitemapFetch, webUrl } from "@/lib/fetch";
 import { MAX_SUBJECT_LENGTH, quoteLine } from "@/lib/findings";
 import { clip, count, storable } from "@/lib/platform/words";
-import type { Robots } from "@/lib/robots";
-import { opennessOf } from "@/lib/robots";
+import { opennessOf, type Robots } from "@/lib/robots";
 import { keepUrls, publishUrls } from "./listed-urls";
 import type { AuditMemory, LastLook, Pass, SitemapLook } from "./memory";
 import type { Round } from "./report";

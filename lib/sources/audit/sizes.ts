@@ -1,5 +1,4 @@
-import type { Finding } from "@/lib/findings";
-import { fingerprintsOf } from "@/lib/findings";
+import { type Finding, fingerprintsOf } from "@/lib/findings";
 import { count } from "@/lib/platform/words";
 import type { AuditMemory, Pass, SitemapLook, Size } from "./memory";
 import { afterLook, isDue, isTroubled } from "./schedule";

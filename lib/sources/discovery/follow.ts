@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import type { Host } from "@/lib/generated/prisma/client";
-import { Prisma } from "@/lib/generated/prisma/client";
+import { type Host, Prisma } from "@/lib/generated/prisma/client";
 import {
   BATCH_TRANSACTION,
   lockHosts,

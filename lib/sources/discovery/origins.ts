@@ -1,7 +1,6 @@
 import { isIP } from "node:net";
 import { webUrl } from "@/lib/fetch";
-import type { Origin } from "@/lib/platform/origin";
-import { originOf } from "@/lib/platform/origin";
+import { type Origin, originOf } from "@/lib/platform/origin";
 
 /** The other origins among these addresses that are under the host's domain. Sites link to strangers all the time. */
 export function relativesOf(host: Origin, urls: Iterable<string>): string[] {

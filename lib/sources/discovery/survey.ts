@@ -3,8 +3,7 @@ import { redirectsCodec } from "@/lib/checks";
 
 import type { Context } from "@/lib/context";
 import { fetchRobots, isRedirect, webUrl } from "@/lib/fetch";
-import type { Host, SuggestionSource } from "@/lib/generated/prisma/client";
-import { Prisma } from "@/lib/generated/prisma/client";
+import { type Host, Prisma, type SuggestionSource } from "@/lib/generated/prisma/client";
 import { suggestHosts } from "@/lib/hosts";
 import { codec } from "@/lib/platform/codec";
 import { displayHost } from "@/lib/platform/display-host";

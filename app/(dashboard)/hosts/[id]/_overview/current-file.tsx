@@ -5,8 +5,7 @@ import { pageContext } from "@/lib/context";
 import { titleOfLine } from "@/lib/findings";
 import type { Host, Version } from "@/lib/generated/prisma/client";
 import { capitalised, clip, count, listOf } from "@/lib/platform/words";
-import type { ActiveIncident } from "@/lib/reports";
-import { isOutOfSight } from "@/lib/reports";
+import { type ActiveIncident, isOutOfSight } from "@/lib/reports";
 import type { LintProblem, Robots } from "@/lib/robots";
 
 const FIRST_LINES = 300;

@@ -15,8 +15,7 @@ import {
 import type { Host } from "@/lib/generated/prisma/client";
 import { standingOf } from "@/lib/hosts";
 import { capitalised, count } from "@/lib/platform/words";
-import type { ActiveIncident } from "@/lib/reports";
-import { situationOf } from "@/lib/reports";
+import { type ActiveIncident, situationOf } from "@/lib/reports";
 
 interface StateCardProps {
   host: Host;

@@ -2,8 +2,7 @@ import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { Link, Time } from "@/app/_ui";
 import { MayIgnore } from "@/app/_ui/may-ignore";
-import type { Band, Window } from "@/lib/history";
-import { type BandState, blocksIn, type Stripe, stripesOf } from "@/lib/history";
+import { type Band, type BandState, blocksIn, type Stripe, stripesOf, type Window } from "@/lib/history";
 import { DAY } from "@/lib/platform/time";
 import { count, duration, listOf } from "@/lib/platform/words";
 
