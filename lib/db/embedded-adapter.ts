@@ -68,8 +68,5 @@ async function begin(
     executeRaw: (query) => inside("executeRaw", query),
     commit: () => end("COMMIT"),
     rollback: () => end("ROLLBACK"),
-    createSavepoint: (name) => inside("exec", `SAVEPOINT ${name}`),
-    rollbackToSavepoint: (name) => inside("exec", `ROLLBACK TO SAVEPOINT ${name}`),
-    releaseSavepoint: (name) => inside("exec", `RELEASE SAVEPOINT ${name}`),
   };
 }
