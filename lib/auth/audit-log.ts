@@ -1,3 +1,4 @@
+import { v7 as uuid } from "uuid";
 import type { Context } from "@/lib/context";
 import type { AuditEntry } from "@/lib/generated/prisma/client";
 import { type Page, type PageRequest, toPage } from "@/lib/platform/paging";
@@ -15,10 +16,12 @@ const MAX_DETAIL = 1_000_000;
 type NewAuditEntry = Omit<AuditEntry, "id" | "at" | "teamId">;
 
 export async function recordAuditEntry(ctx: Context, teamIds: string[], entry: NewAuditEntry): Promise<void> {
-  const row = { ...entry, detail: clip(entry.detail, MAX_DETAIL), call: clip(entry.call, 300), at: ctx.now() };
-  // The action may have been to delete the team.
-  const teams = await ctx.db.team.findMany({ where: { id: { in: teamIds } }, select: { id: true } });
-  await ctx.db.auditEntry.createMany({ data: teams.map(({ id }) => ({ ...row, teamId: id })) });
+  const { actor, email, action, detail, call, address } = entry;
+  // Joined to its team, since the action may have been to delete that.
+  await ctx.db.$executeRaw`
+    INSERT INTO "AuditEntry" (id, "teamId", at, actor, email, action, detail, call, address)
+    SELECT r.id, t.id, ${ctx.now()}, ${actor}, ${email}, ${action}, ${clip(detail, MAX_DETAIL)}, ${clip(call, 300)}, ${address}
+    FROM unnest(${teamIds.map(() => uuid())}::text[], ${teamIds}::text[]) r(id, team) JOIN "Team" t ON t.id = r.team`;
 }
 
 /** An action outside the API's own logging, by a person who is not signed in yet. No path is kept: it may hold a secret. */

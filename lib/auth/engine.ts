@@ -32,7 +32,7 @@ export function engineOptions(ctx: Context) {
     verification: { storeIdentifier: "hashed" },
     rateLimit: { enabled: false },
     telemetry: { enabled: false },
-    advanced: { cookiePrefix: cookiePrefix(ctx), ipAddress: { disableIpTracking: true } },
+    advanced: { cookiePrefix: cookiePrefix(ctx), ipAddress: { disableIpTracking: true }, database: { joins: true } },
     logger: { level: "error", log: (_level, message) => ctx.log.warn({ part: "sign-in" }, message) },
   } satisfies BetterAuthOptions;
 }

@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
-import type { Prisma } from "@/lib/generated/prisma/client";
+import { Prisma } from "@/lib/generated/prisma/client";
 import { SECOND, shifted } from "@/lib/platform/time";
 import type { Lease, TaskResult, TaskType } from "./task";
 
@@ -87,11 +87,12 @@ export async function whileLeased<Result>(ctx: Context, lease: Lease, work: () =
 /** Stores the result, unless the lease was lost. */
 export async function endLease(ctx: Context, lease: Lease, result: TaskResult<object>): Promise<void> {
   const { dueAt, memory, pauseMs } = result;
-  const held = { id: lease.id, leaseUntil: lease.leaseUntil };
-  const leaseUntil = pauseMs ? shifted(ctx.now(), pauseMs) : null;
-  await ctx.db.$transaction(async (tx) => {
-    // If it was made due again while it ran, that due time stands.
-    await tx.task.updateMany({ where: { ...held, dueAt: lease.dueAt }, data: { dueAt, asked: memory && false } });
-    await tx.task.updateMany({ where: held, data: { leaseUntil, memory } });
-  });
+  // If it was made due again while it ran, that due time stands.
+  const isAsTaken = Prisma.sql`"dueAt" = ${lease.dueAt}`;
+  await ctx.db.$executeRaw`
+    UPDATE "Task" SET "leaseUntil" = ${pauseMs ? shifted(ctx.now(), pauseMs) : null},
+      memory = coalesce(${memory ? JSON.stringify(memory) : null}::text::jsonb, memory),
+      "dueAt" = CASE WHEN ${isAsTaken} THEN ${dueAt} ELSE "dueAt" END,
+      asked = asked AND NOT (${isAsTaken} AND ${Boolean(memory)})
+    WHERE id = ${lease.id} AND "leaseUntil" = ${lease.leaseUntil}`;
 }

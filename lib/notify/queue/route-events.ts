@@ -6,7 +6,7 @@ import { addressedTo, enrolMembers, findListeners, type Listener, maySee } from 
 import { subjectOf } from "@/lib/notify/compose/subject";
 import { INCIDENT_OF_EVENT, ofIncidents, outboundNews } from "@/lib/notify/news";
 import { type DigestPace, nextDigestAt, pacesOf } from "@/lib/notify/routing";
-import { eventIds, incidentIds, type Story } from "@/lib/notify/stories";
+import { eventIds, incidentIds, isArrival, type Story } from "@/lib/notify/stories";
 import { createMessage } from "@/lib/outbox";
 import { SECOND, shifted } from "@/lib/platform/time";
 import { isUnderWay } from "@/lib/tasks";
@@ -48,12 +48,14 @@ async function routeTeam(ctx: Context, tx: Tx, teamId: string): Promise<void> {
     where: { host: running, remindAt: { lte: shifted(ctx.now(), REMINDER_SPREAD) } },
     select: { id: true },
   });
-  const due = gather(await outboundNews(tx, teamId), {
+  const news = await outboundNews(tx, teamId);
+  const isAuditing = (): Promise<boolean> =>
+    isUnderWay(tx, teamId, "audit", ctx.now(), ctx.settings.confirmSeconds * SECOND);
+  const due = gather(news, {
     now: ctx.now(),
     groupMs: ctx.settings.groupSeconds * SECOND,
     hostsAwaited: awaited !== null,
-    hostsPending:
-      pending !== null || (await isUnderWay(tx, teamId, "audit", ctx.now(), ctx.settings.confirmSeconds * SECOND)),
+    hostsPending: pending !== null || (news.some(isArrival) && (await isAuditing())),
     remindersComing: reminder !== null,
   });
   const routed = eventIds([...due.current, ...due.arrivals]);
