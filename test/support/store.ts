@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
-import { appendFile, cp, mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises";
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { appendFile, mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
@@ -44,7 +44,7 @@ async function migratedImage() {
 }
 
 function folderStore(folder: string): Store {
-  return { env: { DATA_DIR: folder, DATABASE_URL: "" }, remove: () => rm(folder, { recursive: true, force: true }) };
+  return { env: { DATA_DIR: folder, DATABASE_URL: "" }, remove: async () => rmSync(folder, { recursive: true, force: true }) };
 }
 
 const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "plan_cache_mode=force_generic_plan"];
@@ -52,7 +52,8 @@ const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "p
 /** A durable one waits for the disk at each commit, as an install does. Benchmarks get one unasked. */
 export async function embeddedStore({ durable = !process.env.VITEST, folder = "" } = {}): Promise<Store> {
   folder ||= await scratchFolder();
-  await cp(embeddedFolder(await migratedImage()), embeddedFolder(folder), { recursive: true });
+  // A thousand small files, for which the asynchronous call takes several times as long.
+  cpSync(embeddedFolder(await migratedImage()), embeddedFolder(folder), { recursive: true });
   if (!durable) await appendFile(join(embeddedFolder(folder), "postgresql.auto.conf"), `${QUICK.join("\n")}\n`);
   return folderStore(folder);
 }
