@@ -48,6 +48,12 @@ const execArgv = [
 // Without isolation a worker loads the product once, not once for each file.
 const quick = { execArgv, isolate: false };
 
+const alias = {
+  "@": ROOT,
+  "./start-thread": join(ROOT, "test/support/same-thread.ts"),
+  piscina: join(ROOT, "test/support/bundled-pool.ts"),
+};
+
 export default defineConfig({
   test: {
     // Some tests mostly wait, so there is a worker to spare. Each one more has to warm up.
@@ -59,7 +65,7 @@ export default defineConfig({
       { name: "pure", include: main.filter(isPure), ...quick },
       ...needsMore.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`], globalSetup })),
     ].map((project) => ({
-      resolve: { alias: { "@": ROOT, "./start-thread": join(ROOT, "test/support/same-thread.ts") } },
+      resolve: { alias },
       test: { testTimeout: 120_000, hookTimeout: 180_000, ...project },
     })),
   },

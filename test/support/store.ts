@@ -44,7 +44,10 @@ async function migratedImage() {
 }
 
 function folderStore(folder: string): Store {
-  return { env: { DATA_DIR: folder, DATABASE_URL: "" }, remove: async () => rmSync(folder, { recursive: true, force: true }) };
+  return {
+    env: { DATA_DIR: folder, DATABASE_URL: "" },
+    remove: async () => rmSync(folder, { recursive: true, force: true }),
+  };
 }
 
 const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "plan_cache_mode=force_generic_plan"];
