@@ -83,7 +83,12 @@ function enqueue(ctx: Context, teamId: string, work: () => Promise<void>): Promi
  */
 export async function costsOf(ctx: Context, versions: readonly Priced[], waitMs: number): Promise<Map<string, Cost>> {
   const ids = [...new Set(versions.map(({ hostId }) => hostId))];
-  const hosts = await ctx.db.host.findMany({ where: { id: { in: ids } }, include: WITH_TEAM });
+  // A join would send all of the team's policies once for each host.
+  const hosts = await ctx.db.host.findMany({
+    where: { id: { in: ids } },
+    include: WITH_TEAM,
+    relationLoadStrategy: "query",
+  });
   const byId = new Map(hosts.map((host) => [host.id, host]));
   const ready = (): Map<string, Cost> =>
     new Map(

@@ -26,6 +26,8 @@ async function lastGoodFiles(ctx: Context, { message, bulletin }: Outgoing): Pro
     where: { id: { in: standing.flatMap(({ trouble }) => trouble.lastGoodVersionId ?? []) }, missing: false },
     select: { id: true, body: { select: { bytes: true } }, host: { select: { origin: true } } },
     orderBy: { size: "asc" },
+    // Hosts may share a file, which a join would send once for each.
+    relationLoadStrategy: "query",
   });
   let bytes = 0;
   return versions.flatMap(({ id, body, host }) => {
