@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "@/lib/platform/time";
+import { topPages } from "@/lib/sources/audit/top-pages";
 import { html, pagesOn, urlset } from "@/test/fetch/sitemaps/files";
 import { BLOCKED, disallow, OPEN } from "@/test/scenarios/world";
 import { asked, NOINDEX, redirect, useAudits } from "./auditing";
@@ -240,4 +241,13 @@ test("after the upgrade, what the new checks find on all hosts is one summary", 
     mails.push(...(await world.subjects()));
   }
   expect(mails).toEqual(["[CRITICAL] 3 hosts: problems found on arrival"]);
+});
+
+test("the pages with most clicks are audited, then those with short paths, and no other files", async () => {
+  const clicked = { "/b": 5, "/a/long": 5, "/top": 90, "/logo.png": 99 };
+  const others = Array.from({ length: 30 }, (_, n) => `/other/${n}`);
+  const urls = [...others, "/z", ...Object.entries(clicked).map(([url, clicks]) => ({ url, clicks }))];
+  const { id } = await world.watch({ urls });
+  const chosen = (await topPages(world.app.ctx.db, id)).map(({ subject }) => subject);
+  expect(chosen).toEqual(["/top", "/a/long", "/b", "/z", ...others.slice(0, 16)]);
 });
