@@ -130,12 +130,15 @@ async function* slicesOf(db: Tx, hostId: string, filter: Prisma.Sql): AsyncGener
   }
 }
 
-/** `choices` are enough to judge sections by, and `home` to judge the policy or any one URL. */
+/**
+ * `choices` are enough to judge sections by, and `home` to judge the policy or any one URL. Each filter is one stretch of
+ * an index: with an OR, a statement would read all of a host's rows.
+ */
 const ROW_FILTERS = {
-  all: Prisma.sql`true`,
-  choices: Prisma.sql`chosen`,
-  urls: Prisma.sql`kind IN ('url', 'section')`,
-  home: Prisma.sql`(kind = 'section' OR kind = 'url' AND subject = '/')`,
+  all: [Prisma.sql`true`],
+  choices: [Prisma.sql`chosen`],
+  urls: [Prisma.sql`kind IN ('url', 'section')`],
+  home: [Prisma.sql`kind = 'url' AND subject = '/'`, Prisma.sql`kind = 'section'`],
 };
 
 export type HostWithTeam = Host & { team: Team & { policies: PolicyWithClient[] } };
@@ -150,7 +153,7 @@ export async function expectedOf(
   only: keyof typeof ROW_FILTERS = "all",
 ): Promise<Omit<Expected, "policies"> & { policies: WithTerms<PolicyWithClient>[] }> {
   const rows: ExpectationRow[] = [];
-  for await (const slice of slicesOf(db, host.id, ROW_FILTERS[only])) rows.push(...slice);
+  for (const filter of ROW_FILTERS[only]) for await (const slice of slicesOf(db, host.id, filter)) rows.push(...slice);
   const crawlers = watchedCrawlers(host, host.team);
   const own = ownCrawlers(host.team);
   const policies = policiesFor(host.team.policies, host, closedPurposes(rows, crawlers, own), own);

@@ -1,0 +1,2 @@
+-- CreateIndex
+CREATE INDEX "Expectation_chosen_idx" ON "Expectation"("hostId", "kind", "subject") WHERE (chosen);
