@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { MINUTE } from "@/lib/platform/time";
 import { OPEN_TO_ALL, SEARCH_BLOCKED_TOO, SEARCH_YES_TRAINING_NO } from "@/test/findings/policy/files";
 import { agencyList, agencySites, BLOCKED_NAMES, searchConsoleZip } from "@/test/import/agency";
 import { startApp } from "@/test/support/app";
 import { startSite } from "@/test/support/site";
 import { startSmtp } from "@/test/support/smtp";
+import { mailOnceQuiet } from "./quiet";
 
 const PATIENTLY = { timeout: 100_000, interval: 250 };
 let app;
@@ -27,16 +28,7 @@ async function site(options) {
   return sites.at(-1);
 }
 
-/** All of the owner's mail, once at least this much has come and nothing more is on its way. */
-async function mailOnceQuiet(team, atLeast: number) {
-  const [{ db }, teamId] = [app.ctx, team.id];
-  const busy = async () =>
-    (await db.host.count({ where: { teamId, state: "pending" } })) +
-    (await db.event.count({ where: { teamId, outbound: true } })) +
-    (await db.message.count({ where: { teamId, state: "waiting" } }));
-  await vi.waitUntil(async () => smtp.to(team.email).length >= atLeast && (await busy()) === 0, PATIENTLY);
-  return smtp.to(team.email);
-}
+const mailOf = (team, atLeast: number) => mailOnceQuiet(app, smtp, team, atLeast, PATIENTLY);
 
 test("300 pasted rows are previewed and added, and what is blocked already is one summary", async () => {
   const team = await app.newTeam();
@@ -50,7 +42,7 @@ test("300 pasted rows are previewed and added, and what is blocked already is on
   await expect.poll(() => app.ctx.db.host.count({ where: { state: "pending" } }), PATIENTLY).toBe(0);
   // The summary also waits for the hosts' first audits, five minutes at most.
   app.clock.advance(5 * MINUTE);
-  const [summary, ...others] = await mailOnceQuiet(team, 1);
+  const [summary, ...others] = await mailOf(team, 1);
   expect(others).toEqual([]);
   expect(summary.subject).toMatch(/3 hosts.*on arrival/);
   for (const name of BLOCKED_NAMES) expect(summary.text).toContain(name);
@@ -78,7 +70,7 @@ test.concurrent("a Search Console export becomes weighted key URLs under their h
     added: 4,
     hostsAdded: 1,
   });
-  const [summary, ...others] = await mailOnceQuiet(team, 1);
+  const [summary, ...others] = await mailOf(team, 1);
   expect([summary.subject, others]).toEqual([expect.stringMatching(/2 hosts.*on arrival/), []]);
   await team.api("POST", `/hosts/${id}/urls/remove`, { urls: [{ url: "/admin/help" }] });
 
@@ -109,7 +101,7 @@ test.concurrent("a departure from a client's AI policy alerts with its mend, and
 
   client.serve(SEARCH_BLOCKED_TOO);
   await team.api("POST", `/hosts/${id}/check`);
-  const [alert] = await mailOnceQuiet(team, 1);
+  const [alert] = await mailOf(team, 1);
   expect(alert.subject).toMatch(/www\.client\.localhost.*OAI-SearchBot cannot crawl the site, against the policy/);
   expect(alert.text).toContain("AI search must be allowed");
   expect(alert.text).toMatch(/The fix:[\s\S]*^- 5 {2}User-agent: OAI-SearchBot$[\s\S]*Acknowledge/m);
@@ -119,7 +111,7 @@ test.concurrent("a departure from a client's AI policy alerts with its mend, and
 
   client.serve((await team.api("GET", `/hosts/${id}/policy/mended`)).bytes);
   await team.api("POST", `/hosts/${id}/check`);
-  const [, recovery, ...others] = await mailOnceQuiet(team, 2);
+  const [, recovery, ...others] = await mailOf(team, 2);
   expect([recovery.inReplyTo, others]).toEqual([alert.messageId, []]);
   expect(await compliance()).toMatchObject({ compliant: 1, departing: 0 });
 });

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, test } from "vitest";
 import { startApp } from "@/test/support/app";
 import { startSite } from "@/test/support/site";
 import { startSmtp } from "@/test/support/smtp";
+import { mailOnceQuiet } from "./quiet";
 import { BLOCKED, OPEN } from "./world";
 
 const PATIENTLY = { timeout: 60_000, interval: 250 };
@@ -32,15 +33,8 @@ test.concurrent.for([
     ids.push((await team.api("POST", "/hosts", { origin, intervalSeconds: 86_400 })).body.id);
   }
   const hostsIn = (wanted) => app.ctx.db.host.count({ where: { teamId: team.id, state: wanted } });
-  const subjectsOnceQuiet = async (atLeast) => {
-    const queued = async () =>
-      (await app.ctx.db.event.count({ where: { teamId: team.id, outbound: true } })) +
-      (await app.ctx.db.message.count({ where: { teamId: team.id, state: "waiting" } }));
-    await expect
-      .poll(async () => smtp.to(team.email).length >= atLeast && (await queued()) === 0, PATIENTLY)
-      .toBe(true);
-    return smtp.to(team.email).map(({ subject }) => subject);
-  };
+  const subjectsOnceQuiet = async (atLeast) =>
+    (await mailOnceQuiet(app, smtp, team, atLeast, PATIENTLY)).map(({ subject }) => subject);
   await expect.poll(() => hostsIn("ok"), PATIENTLY).toBe(40);
 
   site.serve(answer);
