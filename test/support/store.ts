@@ -55,7 +55,7 @@ const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "p
 /** A durable one waits for the disk at each commit, as an install does. Benchmarks get one unasked. */
 export async function embeddedStore({ durable = !process.env.VITEST, folder = "" } = {}): Promise<Store> {
   folder ||= await scratchFolder();
-  // A thousand small files, for which the asynchronous call takes several times as long.
+  // A thousand small files, each of which the asynchronous call would hand to another thread and back.
   cpSync(embeddedFolder(await migratedImage()), embeddedFolder(folder), { recursive: true });
   if (!durable) await appendFile(join(embeddedFolder(folder), "postgresql.auto.conf"), `${QUICK.join("\n")}\n`);
   return folderStore(folder);
