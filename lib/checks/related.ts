@@ -2,6 +2,7 @@ import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
 import { type Host, Prisma } from "@/lib/generated/prisma/client";
 import { type Decision, newlyMended, raisedAlarm, type Track } from "@/lib/incidents";
+import { groupsOf } from "@/lib/platform/lists";
 import { SECOND, shifted } from "@/lib/platform/time";
 
 type Cause = "regression" | "suspicion" | "mending";
@@ -39,9 +40,8 @@ function concerned(ctx: Context, cause: Cause, now: Date): Prisma.Sql {
 
 /** Makes the relatives due at once, so that one deploy is one message. */
 export async function recheckRelated(ctx: Context, tx: Tx, alarms: readonly Alarm[], now: Date): Promise<void> {
-  const kinds = new Map(alarms.map((alarm) => [`${alarm.teamId} ${alarm.cause}`, alarm]));
-  for (const { teamId, cause } of kinds.values()) {
-    const alike = alarms.filter((alarm) => alarm.teamId === teamId && alarm.cause === cause);
+  for (const alike of groupsOf(alarms, ({ teamId, cause }) => `${teamId} ${cause}`)) {
+    const [{ teamId, cause }] = alike;
     const domains = alike.map((alarm) => alarm.domain);
     const hashes = alike.flatMap((alarm) => alarm.bodyHash ?? []);
     // Hosts are found by their versions, whose hashes have an index; one on Host would slow every check.

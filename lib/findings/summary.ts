@@ -1,4 +1,5 @@
 import type { Severity } from "@/lib/generated/prisma/enums";
+import { groupsOf } from "@/lib/platform/lists";
 import { count, listOf, percent } from "@/lib/platform/words";
 import { mayIgnoreRobots, profileOf } from "@/lib/robots";
 import type { Finding, FindingGroup, QuotedLine } from "./finding";
@@ -11,26 +12,17 @@ const NAMED_CRAWLERS = 3;
 
 /** Findings by kind and crawlers, worst first. */
 export function groupFindings(findings: readonly Finding[], stakes: Stakes): FindingGroup[] {
-  const bySubject = new Map<string, Finding[]>();
-  for (const finding of findings) append(bySubject, keyOf(finding), finding);
-  const byOutcome = new Map<string, Finding[][]>();
-  for (const same of bySubject.values()) {
-    const kind = same[0]?.kind;
+  const bySubject = groupsOf(findings, keyOf);
+  const byOutcome = groupsOf(bySubject, (same) => {
+    const [{ kind }] = same;
     // Each clause of a policy concerns other crawlers, and they are counted together all the same.
-    append(byOutcome, kind === "policy" ? kind : `${kind} ${crawlersOf(same)}`, same);
-  }
-
+    return kind === "policy" ? kind : `${kind} ${crawlersOf(same)}`;
+  });
   const rank = (group: FindingGroup): number =>
     (isCritical(group, stakes) ? 0 : FINDING_KINDS.length) + FINDING_KINDS.indexOf(group.kind);
-  return [...byOutcome.values()]
+  return byOutcome
     .flatMap((subjects) => toGroup(subjects, stakes))
     .sort((a, b) => rank(a) - rank(b) || b.clicks - a.clicks || b.count - a.count);
-}
-
-function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
-  const list = map.get(key);
-  if (list) list.push(value);
-  else map.set(key, [value]);
 }
 
 const crawlersOf = (findings: Finding[]): string[] =>
@@ -100,9 +92,7 @@ function decidingLines(findings: readonly Finding[]): FindingGroup["lines"] {
 
 /** The findings that each line decides. Those that no line does stand together. */
 export function byLine(findings: readonly Finding[]): { line: QuotedLine | null; findings: Finding[] }[] {
-  const lines = new Map<string, Finding[]>();
-  for (const finding of findings) append(lines, String(finding.line?.number), finding);
-  return [...lines.values()].map((own) => ({ line: own[0]?.line ?? null, findings: own }));
+  return groupsOf(findings, ({ line }) => line?.number).map((own) => ({ line: own[0].line ?? null, findings: own }));
 }
 
 /** A group's title, where one line decides all of it. Otherwise that line's own part. */

@@ -3,6 +3,7 @@ import type { Context } from "@/lib/context";
 import { listClients } from "@/lib/hosts";
 import { displayHost, domainName } from "@/lib/platform/display-host";
 import { invalid } from "@/lib/platform/errors";
+import { groupBy } from "@/lib/platform/lists";
 import { HAS_SCHEME, type Origin, parseOrigin } from "@/lib/platform/origin";
 import { count } from "@/lib/platform/words";
 import { namesOf, type Routing } from "./routing";
@@ -32,19 +33,16 @@ function hostsOf(ctx: Context, access: Access): Promise<Origin[]> {
 
 /** The clients, then each domain, followed by its hosts. */
 export async function listScopes(ctx: Context, access: Access): Promise<Scope[]> {
-  const byDomain = new Map<string, string[]>();
-  for (const { origin, domain } of await hostsOf(ctx, access)) {
-    if (!byDomain.get(domain)?.push(origin)) byDomain.set(domain, [origin]);
-  }
+  const byDomain = groupBy(await hostsOf(ctx, access), ({ domain }) => domain);
   const clients = (await listClients(ctx, access)).map(({ id, name, domains }) => ({
     name: id,
     shown: `${name} (client)`,
     covers: `All of the client's domains: ${count(domains.length, "domain")} now`,
     isClient: true,
   }));
-  const places = [...byDomain].flatMap(([domain, origins]) => [
-    { name: domain, shown: domainName(domain), covers: `The whole domain: ${count(origins.length, "host")} now` },
-    ...origins.map((origin) => {
+  const places = [...byDomain].flatMap(([domain, hosts]) => [
+    { name: domain, shown: domainName(domain), covers: `The whole domain: ${count(hosts.length, "host")} now` },
+    ...hosts.map(({ origin }) => {
       const shown = origin === `https://${domain}` ? `https://${displayHost(origin)}` : displayHost(origin);
       return { name: exceptionName(shown), shown, covers: "Only this host" };
     }),

@@ -1,5 +1,6 @@
 import type { EventType, Resolution, Severity } from "@/lib/generated/prisma/enums";
 import { isEnding, isNews } from "@/lib/incidents";
+import { groupsOf } from "@/lib/platform/lists";
 
 /** An outbound event without its large `alert`, so that ten thousand of them fit in memory. */
 export interface News {
@@ -28,7 +29,7 @@ export interface News {
 }
 
 /** One incident's events, oldest first, or one notice. */
-export type Story<Item extends News = News> = [Item, ...Item[]];
+export type Story = [News, ...News[]];
 
 const RANK: Record<Severity, number> = { critical: 2, warning: 1, notice: 0 };
 
@@ -41,22 +42,15 @@ export function isRegression(news: News): boolean {
   return isNews(news) && !isArrival(news);
 }
 
-export function storiesOf<Item extends News>(events: Item[]): Story<Item>[] {
-  const stories = new Map<string, Story<Item>>();
+export function storiesOf(events: News[]): Story[] {
   const inOrder = events.toSorted((a, b) => a.sequence - b.sequence);
-  for (const event of inOrder) {
-    const key = event.incidentId ?? event.id;
-    const story = stories.get(key);
-    if (story) story.push(event);
-    else stories.set(key, [event]);
-  }
-  return [...stories.values()];
+  return groupsOf(inOrder, ({ id, incidentId }) => incidentId ?? id);
 }
 
 export const eventIds = (stories: Story[]): string[] => stories.flat().map(({ id }) => id);
 export const incidentIds = (stories: Story[]): string[] => stories.flatMap(([first]) => first.incidentId ?? []);
 
-export function latestOf<Item extends News>(story: Story<Item>): Item {
+export function latestOf(story: Story): News {
   return story.at(-1) ?? story[0];
 }
 

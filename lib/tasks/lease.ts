@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/context";
 import type { Tx } from "@/lib/db";
 import { Prisma } from "@/lib/generated/prisma/client";
+import { groupsOf } from "@/lib/platform/lists";
 import { SECOND, shifted } from "@/lib/platform/time";
 import type { Lease, TaskResult, TaskType } from "./task";
 
@@ -32,9 +33,8 @@ async function withinLimit(tx: Tx, { kind, limit }: TaskType, now: Date): Promis
     select: { host: { select: { id: true, domain: true } } },
   });
   const busy = visits.flatMap(({ host }) => host ?? []);
-  const domains = busy.map(({ domain }) => domain);
-  const full = domains.filter((domain) => domains.filter((other) => other === domain).length >= TASKS_PER_DOMAIN);
-  return { host: { id: { notIn: busy.map(({ id }) => id) }, domain: { notIn: full } } };
+  const full = groupsOf(busy, ({ domain }) => domain).filter((hosts) => hosts.length >= TASKS_PER_DOMAIN);
+  return { host: { id: { notIn: busy.map(({ id }) => id) }, domain: { notIn: full.map(([{ domain }]) => domain) } } };
 }
 
 /** Its memory is still as stored. */

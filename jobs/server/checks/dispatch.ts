@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Claim, claimDue } from "@/lib/checks";
 import type { Context } from "@/lib/context";
+import { groupsOf } from "@/lib/platform/lists";
 import { SECOND } from "@/lib/platform/time";
 import type { LeaderElection } from "./leader";
 
@@ -48,8 +49,8 @@ export function dispatcher(
     pace.spend(domains, performance.now());
     await outlet.send(claims);
     // Fewer than the limit may mean that one site filled the window and was cut to its share.
-    const isCut = domains.some((domain) => domains.filter((other) => other === domain).length >= pace.perDomain);
-    if (claims.length >= limit || isCut) return "more";
+    const tookItsShare = groupsOf(claims, ({ domain }) => domain).some((site) => site.length >= pace.perDomain);
+    if (claims.length >= limit || tookItsShare) return "more";
     return skipped === "" ? "done" : "wait";
   }
 

@@ -3,6 +3,7 @@ import PgBoss from "pg-boss";
 import { type Claim, lineOf } from "@/lib/checks";
 import type { Context } from "@/lib/context";
 import { createPool, readAddress } from "@/lib/db";
+import { groupBy } from "@/lib/platform/lists";
 import { batchSize, type Outlet } from "./dispatch";
 import type { Runner } from "./runner";
 
@@ -46,8 +47,8 @@ export async function openQueue(ctx: Context, databaseUrl: string, runner: Runne
       return rows.map(({ line }) => line);
     },
     async send(claims: Claim[]): Promise<void> {
-      const batchOf = (line: string): Batch => ({ line, claims: claims.filter((claim) => lineOf(claim) === line) });
-      await boss.insert([...new Set(claims.map(lineOf))].map((line) => ({ name: QUEUE, data: batchOf(line) })));
+      const batches = [...groupBy(claims, lineOf)].map(([line, claims]): Batch => ({ line, claims }));
+      await boss.insert(batches.map((data) => ({ name: QUEUE, data })));
     },
     async drain(): Promise<void> {
       stopping.abort();

@@ -1,6 +1,7 @@
 import { type Finding, quoteLine } from "@/lib/findings/finding";
 import { overlaps } from "@/lib/findings/sets";
 import { crawlerNames } from "@/lib/findings/summary";
+import { groupBy } from "@/lib/platform/lists";
 import { clip, count, listOf } from "@/lib/platform/words";
 import { crawlDelayOf, ignoringNote, lintRobots, type Robots } from "@/lib/robots";
 import { isSiteWide, nameOfClause } from "./clauses";
@@ -37,13 +38,10 @@ function detailOf(departure: Departure, crawlers: string[]): string {
 }
 
 export async function accessFindings(demands: Demands, robots: Robots): Promise<Finding[]> {
-  const bySubject = new Map<string, Departure[]>();
   const departures = await departuresOf(demands, robots);
-  for (const departure of departures.toSorted((a, b) => Number(isSiteWide(b.clause)) - Number(isSiteWide(a.clause)))) {
-    bySubject.set(subjectOf(departure), [...(bySubject.get(subjectOf(departure)) ?? []), departure]);
-  }
-  return [...bySubject].map(([subject, all]) => {
-    const worst = (all.find(({ extent }) => extent === "whole") ?? all[0]) as Departure;
+  const siteWideFirst = departures.toSorted((a, b) => Number(isSiteWide(b.clause)) - Number(isSiteWide(a.clause)));
+  return [...groupBy(siteWideFirst, subjectOf)].map(([subject, all]) => {
+    const worst = all.find(({ extent }) => extent === "whole") ?? all[0];
     const crawlers = [...new Set(all.map(({ crawler }) => crawler.token))];
     const words = { breach: breachOf(worst), detail: detailOf(worst, crawlers) };
     return { kind: "policy", subject, crawlers, ...words, line: quoteLine(robots, worst.line), example: worst.witness };

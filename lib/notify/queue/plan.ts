@@ -1,6 +1,7 @@
 import { isEnding } from "@/lib/incidents";
 import { type DigestPace, PACES, type Pace, type PaceOf } from "@/lib/notify/routing";
 import { latestOf, type Story, turnOf } from "@/lib/notify/stories";
+import { groupsOf } from "@/lib/platform/lists";
 import type { Gathered } from "./gather";
 
 /** When one wait would bring a person more than this, they come as one summary. */
@@ -71,19 +72,13 @@ function withPredecessors(
   return [...chains.values()];
 }
 
-function groupBy(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
-
 /** One change or failure for many clients is a message. Otherwise each client's news is, so that it can be forwarded. */
 function byCause(items: Item[]): Item[][] {
   // A domain without a client stands for itself.
   const clientOf = ({ lead: [first] }: Item): string | null => first.client ?? first.domain;
-  const causes = groupBy(items, ({ lead }) => latestOf(lead).cause);
+  const causes = groupsOf(items, ({ lead }) => latestOf(lead).cause);
   const isShared = (alike: Item[]): boolean => new Set(alike.map(clientOf)).size > 1;
-  return [...causes.filter(isShared), ...groupBy(causes.filter((alike) => !isShared(alike)).flat(), clientOf)];
+  return [...causes.filter(isShared), ...groupsOf(causes.filter((alike) => !isShared(alike)).flat(), clientOf)];
 }
 
 function together(items: Item[]): PlannedMessage {
@@ -108,7 +103,7 @@ export function plan({ current, arrivals }: Gathered, paceOf: PaceOf, memory: Re
       const threads = [...new Set(all.flatMap((story) => heardOf(story)?.threadId ?? []))];
       return { kind, lead, stories: all, threads, waiting: all.some((story) => heardOf(story)?.waiting) };
     });
-  const groups = groupBy(items, ({ kind, threads }) => `${kind} ${threads}`).flatMap((alike) =>
+  const groups = groupsOf(items, ({ kind, threads }) => `${kind} ${threads}`).flatMap((alike) =>
     alike.every(({ lead }) => lead[0].onArrival) ? [alike] : byCause(alike),
   );
   // Only in its thread does a message wait for the undelivered ones before it.
