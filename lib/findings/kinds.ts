@@ -265,6 +265,11 @@ export const KINDS: Record<FindingKind, Kind> = {
     title: () => "robots.txt is served with a faulty certificate",
     isCritical: never,
     accepting: "waive",
+    advice: () => [
+      "Browsers may warn visitors away, and a crawler may refuse the connection. We still read and judge the file, but " +
+        "send no password or secret header, and cannot prove that it comes from the site.",
+      "Install a valid certificate with its whole chain. If it is from your own authority, name that in NODE_EXTRA_CA_CERTS.",
+    ],
   },
   unjudged: {
     audit: ["The file is too intricate to judge in full", "Cut down the rules that have a * in them."],

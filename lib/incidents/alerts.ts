@@ -25,12 +25,6 @@ const FLAPPING_ADVICE = [
   "You will hear again when something new appears, or when one file has stayed for an hour.",
 ];
 
-const CERTIFICATE_ADVICE = [
-  "Browsers may warn visitors away, and a crawler may refuse the connection. We still read and judge the file, but " +
-    "send no password or secret header, and cannot prove that it comes from the site.",
-  "Install a valid certificate with its whole chain. If it is from your own authority, name that in NODE_EXTRA_CA_CERTS.",
-];
-
 const PARTLY_DROPPED = "That leaves out the part that was accepted or is no longer watched, which was not fixed.";
 
 const iso = (time: number | null | undefined): string | null => (time == null ? null : new Date(time).toISOString());
@@ -63,7 +57,6 @@ export function noticeAlert(
 }
 
 export function adviceFor(alert: Alert, now: Date): string[] {
-  if (alert.family === "certificate") return CERTIFICATE_ADVICE;
   return alert.family === "availability" ? outageAdvice(new Date(alert.firstBadAt ?? now), now) : alert.advice;
 }
 
