@@ -4,6 +4,7 @@ import { isEnding } from "@/lib/incidents";
 import { latestOf, type Story, turnOf } from "@/lib/notify/stories";
 import type { Block, Letter, Link, Row } from "@/lib/outbox";
 import { capitalised, count } from "@/lib/platform/words";
+import { aside, paragraph, section, table } from "./blocks";
 import type { Bulletin, Detail } from "./bulletin";
 import {
   detailBlocks,
@@ -27,8 +28,6 @@ export interface Extras {
 
 const ARRIVAL_INTRO = "These were already so when they came to be watched, so no change is to blame.";
 
-const aside = (text: string): Block => ({ type: "paragraph", text, quiet: true });
-
 /** The listed incidents that are open now, as the message also says. */
 export function awaitingAcknowledgement({ listed, incidents }: Bulletin): Story[] {
   return listed.filter((story) => incidents.get(story[0].incidentId)?.state === "open" && !isEnding(latestOf(story)));
@@ -40,21 +39,15 @@ function fileBlocks({ story, trouble, fix }: Detail, { baseUrl, sharedLinks }: R
   const { incidentId, hostId } = story[0];
   const name = lastGood && attached?.get(lastGood);
   const good = { text: "The last good file", ...(name ? { note: `attached as ${name}` } : {}) };
-  const rows: Row[] = sharedLinks
-    ? [...(name ? [good] : [])]
-    : [
-        ...(fix
-          ? [{ text: "The mended file, in the editor", url: `${baseUrl}/hosts/${hostId}/editor?fix=${incidentId}` }]
-          : []),
-        ...(change ? [{ text: "The whole change, side by side", url: `${baseUrl}/versions/${change.versionId}` }] : []),
-        ...(lastGood ? [{ ...good, url: `${baseUrl}/versions/${lastGood}` }] : []),
-      ];
-  return rows.length > 0
-    ? [
-        { type: "heading", text: "Files" },
-        { type: "rows", rows },
-      ]
-    : [];
+  if (sharedLinks) return section("Files", table(name ? [good] : []));
+  const rows: Row[] = [
+    ...(fix
+      ? [{ text: "The mended file, in the editor", url: `${baseUrl}/hosts/${hostId}/editor?fix=${incidentId}` }]
+      : []),
+    ...(change ? [{ text: "The whole change, side by side", url: `${baseUrl}/versions/${change.versionId}` }] : []),
+    ...(lastGood ? [{ ...good, url: `${baseUrl}/versions/${lastGood}` }] : []),
+  ];
+  return section("Files", table(rows));
 }
 
 function listBlocks(bulletin: Bulletin, reader: Reader, kind: MessageKind): Block[] {
@@ -67,10 +60,7 @@ function listBlocks(bulletin: Bulletin, reader: Reader, kind: MessageKind): Bloc
     return { text: hostOf(story), note, aside: labelOf(story), url: storyLink(story, reader)?.url };
   });
   const rest = stories.length - listed.length;
-  return [
-    { type: "rows", rows },
-    ...(rest > 0 ? [aside(`And ${count(rest, "more", "more")}, in the dashboard.`)] : []),
-  ];
+  return [...table(rows), ...(rest > 0 ? [aside(`And ${count(rest, "more", "more")}, in the dashboard.`)] : [])];
 }
 
 function lateBlocks({ listed }: Bulletin, { timeZone }: Reader, { heldUpSince }: Extras): Block[] {
@@ -79,7 +69,7 @@ function lateBlocks({ listed }: Bulletin, { timeZone }: Reader, { heldUpSince }:
     heldUpSince && `This message was due on ${localTime(heldUpSince, timeZone)}, and could not be delivered then.`,
     over > 0 && (listed.length === 1 ? "The incident has since ended." : `Ended since: ${count(over, "incident")}.`),
   ].filter(Boolean);
-  return sentences.length > 0 ? [{ type: "paragraph", text: sentences.join(" ") }] : [];
+  return sentences.length > 0 ? [paragraph(sentences.join(" "))] : [];
 }
 
 function severalBlocks(kind: MessageKind, bulletin: Bulletin, reader: Reader, extras: Extras): Block[] {
@@ -99,7 +89,7 @@ function severalBlocks(kind: MessageKind, bulletin: Bulletin, reader: Reader, ex
       ...leadBlocks(detail, bulletin, reader),
       ...detailBlocks(detail, reader),
       ...fileBlocks(detail, reader, extras),
-      ...(link ? [{ type: "rows" as const, rows: [{ text: link.label, url: link.url }] }] : []),
+      ...(link ? table([{ text: link.label, url: link.url }]) : []),
     ];
   });
   if (isAllTold) return details;
@@ -127,7 +117,7 @@ export function alertLetter(
   const only = bulletin.stories.length === 1 ? bulletin.details[0] : undefined;
   const view = only ? storyLink(only.story, reader) : overviewLink(bulletin, reader);
   const links = [extras.acknowledge, view].flatMap((link) => link ?? []);
-  const intro: Block[] = message.kind === "arrival" ? [{ type: "paragraph", text: ARRIVAL_INTRO }] : [];
+  const intro = message.kind === "arrival" ? [paragraph(ARRIVAL_INTRO)] : [];
   const blocks: Block[] = [
     ...lateBlocks(bulletin, reader, extras),
     ...(only ? leadBlocks(only, bulletin, reader) : intro),
@@ -148,10 +138,7 @@ export function testLetter({ baseUrl }: Reader): Letter {
     label: "Test",
     title: "Crawlwatch can reach you",
     blocks: [
-      {
-        type: "paragraph",
-        text: "Someone pressed the test button. Nothing is wrong, and alerts will arrive the same way.",
-      },
+      paragraph("Someone pressed the test button. Nothing is wrong, and alerts will arrive the same way."),
       { type: "buttons", links: [{ label: "Open the dashboard", url: `${baseUrl}/` }] },
     ],
   };

@@ -5,6 +5,7 @@ import { latestOf, type Story, type Turn, turnOf } from "@/lib/notify/stories";
 import type { Block, Link, Row } from "@/lib/outbox";
 import { briefly } from "@/lib/platform/briefly";
 import { capitalised, clip, count } from "@/lib/platform/words";
+import { aside, heading, list, paragraph, section, table } from "./blocks";
 import { type Bulletin, type Detail, stillWrong } from "./bulletin";
 
 const TOP_URLS = 5;
@@ -41,11 +42,6 @@ export function storyLink(
   if (incidentId) return { label: "View the incident", url: `${baseUrl}/incidents/${incidentId}` };
   return { label: "View the host", url: `${baseUrl}/hosts/${hostId}` };
 }
-
-const paragraph = (text: string): Block => ({ type: "paragraph", text });
-const aside = (text: string): Block => ({ type: "paragraph", text, quiet: true });
-const heading = (text: string): Block => ({ type: "heading", text });
-const list = (items: string[]): Block[] => (items.length > 0 ? [{ type: "list", items }] : []);
 
 /** A line of a fetched file must not pass for more than one, or turn the text around it backwards. */
 const oneLine = (text: string): string =>
@@ -91,7 +87,7 @@ function groupBlocks(all: FindingGroup[]): Block[] {
     .filter((group) => group.kind !== "servers-disagree" && !told.some((one) => one.group === group));
   return [
     ...told.flatMap(({ group, blocks }) => (several ? [heading(capitalised(group.title)), ...blocks] : blocks)),
-    ...(untold.length > 0 ? [heading("Also"), ...list(untold.map(({ title }) => capitalised(title)))] : []),
+    ...section("Also", list(untold.map(({ title }) => capitalised(title)))),
   ];
 }
 
@@ -106,12 +102,11 @@ function changeBlocks(change: AlertChange | null): Block[] {
   if (!change) return [];
   const sentences = (all: string[]): Block[] =>
     list(all.slice(0, MAX_SENTENCES).map((text) => clip(briefly(text), MAX_LINE)));
-  const what = [...diffBlocks(change.diff), ...sentences(change.sentences)];
   const errors = sentences(change.newLintErrors.map(({ line, message }) => `Line ${line}: ${message}`));
   const draft = change.insteadOfDraft;
   return [
-    ...(what.length > 0 ? [heading("What changed"), ...what] : []),
-    ...(errors.length > 0 ? [heading("New errors in the file"), ...errors] : []),
+    ...section("What changed", [...diffBlocks(change.diff), ...sentences(change.sentences)]),
+    ...section("New errors in the file", errors),
     ...(draft
       ? [
           heading(`How it differs from the approved draft "${oneLine(draft.name)}"`),
@@ -130,7 +125,7 @@ function timeBlocks({ story, trouble }: Detail, { timeZone }: Reader): Block[] {
     ["Ended", isEnding(latest) ? latest.at : null],
   ];
   const rows = times.flatMap(([text, at]) => (at ? [{ text, aside: localTime(at, timeZone) }] : []));
-  return rows.length > 0 ? [heading("When"), { type: "rows", rows }] : [];
+  return section("When", table(rows));
 }
 
 function endingSentence(story: Story, { family }: Alert): string {
@@ -152,7 +147,7 @@ export function recrawlBlocks(details: Detail[]): Block[] {
   const wasFixed = details.some(
     ({ story, ending }) => ending?.family === "rules" && latestOf(story).resolution === "recovered",
   );
-  return wasFixed ? [paragraph(RECRAWL.text), { type: "rows", rows: [{ text: RECRAWL.label, url: RECRAWL.url }] }] : [];
+  return wasFixed ? [paragraph(RECRAWL.text), ...table([{ text: RECRAWL.label, url: RECRAWL.url }])] : [];
 }
 
 /** What leads a story: how it ended, or else its cause and its fix. */
@@ -188,8 +183,7 @@ export function detailBlocks(detail: Detail, reader: Reader): Block[] {
   return [
     ...(ending ? causeSentences(trouble).map(oneLine).map(paragraph) : []),
     ...findings,
-    ...(advice.length > 0 && findings.length > 0 ? [heading("What this means")] : []),
-    ...advice,
+    ...(findings.length > 0 ? section("What this means", advice) : advice),
     ...changeBlocks(trouble.change),
     ...timeBlocks(detail, reader),
   ];
