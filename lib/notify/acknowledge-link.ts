@@ -3,7 +3,7 @@ import type { IncidentState, Severity } from "@/lib/generated/prisma/enums";
 import { NEWS } from "@/lib/incidents";
 import { forbidden, Refusal } from "@/lib/platform/errors";
 import { findListeners } from "./audience";
-import { ACKNOWLEDGE_DAYS, readAcknowledgeToken } from "./links";
+import { readAcknowledgeToken } from "./links";
 
 export interface ShownIncident {
   id: string;
@@ -50,9 +50,6 @@ export async function openAcknowledgeLink(ctx: Context, token: string): Promise<
   const claim = readAcknowledgeToken(ctx, token);
   const invalidLink = new Refusal(404, "This link is not valid. Sign in to see the incident.");
   if (!claim) throw invalidLink;
-  if (claim.expiresAt < ctx.now()) {
-    throw new Refusal(410, `This link is more than ${ACKNOWLEDGE_DAYS} days old. Sign in to acknowledge the incident.`);
-  }
   const message = await ctx.db.message.findFirst({ where: { id: claim.messageId, recipientId: claim.recipientId } });
   const [listener] = await findListeners(ctx.db, { id: claim.recipientId });
   if (!message || !listener?.userId) throw invalidLink;

@@ -2,31 +2,26 @@ import type { Context } from "@/lib/context";
 import { Refusal } from "@/lib/platform/errors";
 import { DAY } from "@/lib/platform/time";
 
-export const ACKNOWLEDGE_DAYS = 7;
-
-export interface AcknowledgeClaim {
-  messageId: string;
-  recipientId: string;
-  expiresAt: Date;
-}
+const ACKNOWLEDGE_DAYS = 7;
 
 export function acknowledgeToken(ctx: Context, messageId: string, recipientId: string): string {
   const expires = ctx.now().getTime() + ACKNOWLEDGE_DAYS * DAY;
   return ctx.secrets.sign("acknowledge", `${messageId} ${recipientId} ${expires}`);
 }
 
-export function readAcknowledgeToken(ctx: Context, token: string): AcknowledgeClaim | null {
+/** Null when it is not ours. One that is too old is refused. */
+export function readAcknowledgeToken(ctx: Context, token: string): { messageId: string; recipientId: string } | null {
   const [messageId, recipientId, expires] = ctx.secrets.verify("acknowledge", token)?.split(" ") ?? [];
-  return messageId && recipientId ? { messageId, recipientId, expiresAt: new Date(Number(expires)) } : null;
+  if (!messageId || !recipientId) return null;
+  if (Number(expires) < ctx.now().getTime()) {
+    throw new Refusal(410, `This link is more than ${ACKNOWLEDGE_DAYS} days old. Sign in to acknowledge the incident.`);
+  }
+  return { messageId, recipientId };
 }
 
 /** It never expires: the link in an old message must still stop new ones. */
 export function unsubscribeToken(ctx: Context, recipientId: string): string {
   return ctx.secrets.sign("unsubscribe", recipientId);
-}
-
-export function readUnsubscribeToken(ctx: Context, token: string): string | null {
-  return ctx.secrets.verify("unsubscribe", token);
 }
 
 export interface Subscription {
@@ -39,7 +34,7 @@ export interface Subscription {
 }
 
 export async function subscriptionOf(ctx: Context, token: string): Promise<Subscription> {
-  const id = readUnsubscribeToken(ctx, token);
+  const id = ctx.secrets.verify("unsubscribe", token);
   const recipient = id && (await ctx.db.recipient.findUnique({ where: { id }, include: { team: true } }));
   if (!recipient) throw new Refusal(404, "This link is not valid, or its address has been removed already.");
   return {

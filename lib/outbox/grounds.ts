@@ -27,18 +27,19 @@ const groundsSchema = z.discriminatedUnion("type", [
 export type Grounds = z.output<typeof groundsSchema>;
 export const groundsCodec = codec(groundsSchema);
 
-export interface Lapse {
-  why: string;
-  /** What is left of the grounds, where only a part has gone. */
+/** Why a message is no longer to be sent. */
+export interface Dropped {
+  dropped: string;
+  /** What is left of its grounds, where only a part has gone. Its recipient is still owed that. */
   rest?: Grounds;
 }
 
-async function lapseOfReport(db: Tx, grounds: Grounds & { type: "report" }): Promise<Lapse | null> {
+async function lapseOfReport(db: Tx, grounds: Grounds & { type: "report" }): Promise<Dropped | null> {
   const { memberId, addressId, clientId } = grounds;
   const where = { id: memberId ?? addressId ?? "" };
   const subscription = await db.reportSubscription.findUnique({ where, include: { member: true } });
-  if (!subscription) return { why: RECIPIENT_REMOVED };
-  if (subscription.stopped) return { why: "The recipient unsubscribed." };
+  if (!subscription) return { dropped: RECIPIENT_REMOVED };
+  if (subscription.stopped) return { dropped: "The recipient unsubscribed." };
   const client =
     clientId && subscription.clients.includes(clientId)
       ? await db.client.findUnique({ where: { id: clientId } })
@@ -47,9 +48,9 @@ async function lapseOfReport(db: Tx, grounds: Grounds & { type: "report" }): Pro
   const visible = subscription.member && (await guestDomains(db, subscription.member));
   const domains = grounds.domains.filter((domain) => wanted.includes(domain) && (visible?.includes(domain) ?? true));
   if (domains.length === grounds.domains.length) return null;
-  if (domains.length === 0) return { why: "The recipient no longer gets this report." };
+  if (domains.length === 0) return { dropped: "The recipient no longer gets this report." };
   return {
-    why: "The recipient no longer gets one of its domains. A report on the others takes its place.",
+    dropped: "The recipient no longer gets one of its domains. A report on the others takes its place.",
     rest: { ...grounds, domains, owed: true },
   };
 }
@@ -58,8 +59,8 @@ export const RECIPIENT_REMOVED = "The recipient was removed.";
 export const INVITATION_ENDED = "The invitation was withdrawn, replaced or used.";
 
 /** Null while the grounds hold. */
-export async function lapseOf(db: Tx, grounds: Grounds): Promise<Lapse | null> {
-  const unless = (found: number, why: string): Lapse | null => (found > 0 ? null : { why });
+export async function lapseOf(db: Tx, grounds: Grounds): Promise<Dropped | null> {
+  const unless = (found: number, why: string): Dropped | null => (found > 0 ? null : { dropped: why });
   switch (grounds.type) {
     case "invitation":
       return unless(await db.invitation.count({ where: { id: grounds.invitationId } }), INVITATION_ENDED);

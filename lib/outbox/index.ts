@@ -1,4 +1,4 @@
-export { type Grounds, groundsCodec, INVITATION_ENDED, lapseOf, RECIPIENT_REMOVED } from "./grounds";
+export { type Dropped, type Grounds, groundsCodec, INVITATION_ENDED, lapseOf, RECIPIENT_REMOVED } from "./grounds";
 export type { Block, Letter, Link, Row, Tone } from "./letter";
 export { letterHtml } from "./letter-html";
 export { codeText, leadOf, letterText, rowText } from "./letter-text";

@@ -11,16 +11,11 @@ export const UNREADABLE: Attempt = {
   detail: "Its address or secret was stored under another SECRET_KEY, and must be set again.",
 };
 
-export interface Reply {
-  status: number;
-  text: string;
-}
-
 export interface Post {
   body: string;
   headers?: Record<string, string>;
-  /** Null leaves it to the status. A `reason` is one of the service's own error codes. */
-  read?(reply: Reply): { result: Result; reason: string } | null;
+  /** Reads the answer's text. Null leaves it to the status. A `reason` is one of the service's own error codes. */
+  read?(text: string): { result: Result; reason: string } | null;
   /** The service's rate limit. */
   restSeconds?: number;
 }
@@ -44,7 +39,7 @@ export async function post(ctx: Context, listener: Listener, request: Post): Pro
       timeoutMs: TIMEOUT,
       maxBytes: 4096,
     });
-    const known = request.read?.({ status, text: Buffer.from(body).toString().trim() });
+    const known = request.read?.(Buffer.from(body).toString().trim());
     return {
       result: known?.result ?? resultOf(status),
       detail: `${new URL(url).host} answered ${statusText(status)}${known ? `: ${known.reason}` : ""}.`,

@@ -74,7 +74,7 @@ export function slackPayload(letter: Letter): object {
   };
 }
 
-const read: Post["read"] = ({ text }) => {
+const read: Post["read"] = (text) => {
   const [result] = ERRORS.find(([, codes]) => codes.includes(text)) ?? [];
   return result ? { result, reason: text } : null;
 };

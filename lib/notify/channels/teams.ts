@@ -63,7 +63,7 @@ export function teamsPayload(letter: Letter): object {
 }
 
 /** Connector webhooks answer 200 and put the real status in the text. */
-const read: Post["read"] = ({ text }) => {
+const read: Post["read"] = (text) => {
   const status = Number(/returned HTTP error (\d{3})/i.exec(text)?.[1]);
   if (!status) return null;
   const result = status === 413 ? "invalid" : status === 429 || status >= 500 ? "deferred" : "refused";

@@ -7,12 +7,12 @@ import { slack } from "@/lib/notify/channels/slack";
 import { sendSmtp } from "@/lib/notify/channels/smtp";
 import { teams } from "@/lib/notify/channels/teams";
 import { webhook } from "@/lib/notify/channels/webhook";
-import { groundsCodec, lapseOf, openMail } from "@/lib/outbox";
+import { type Dropped, groundsCodec, lapseOf, openMail } from "@/lib/outbox";
 import { SECOND, shifted } from "@/lib/platform/time";
 import { clip } from "@/lib/platform/words";
 import { afterAttempt } from "./back-off";
 import { whileLeased } from "./claim";
-import { type Dropped, prepare } from "./prepare";
+import { prepare } from "./prepare";
 
 const CHANNELS: Record<ChannelKind, Channel> = { email, slack, teams, webhook };
 const LOGGED_ATTEMPTS = 20;
@@ -46,7 +46,7 @@ async function send(ctx: Context, message: Message): Promise<Attempt | Dropped> 
   if (message.expiresAt && message.expiresAt < ctx.now()) return { dropped: "It expired before it could be sent." };
   if (message.kind === "mail" || message.kind === "secret") {
     const lapse = message.grounds && (await lapseOf(ctx.db, groundsCodec.decode(message.grounds)));
-    if (lapse) return { dropped: lapse.why, rest: lapse.rest };
+    if (lapse) return lapse;
     const body = openMail(ctx, message.sealedBody);
     return body
       ? sendSmtp(ctx, message, body)

@@ -7,14 +7,7 @@ import { loadBulletin, type Room, storiesIn } from "@/lib/notify/compose/bulleti
 import { subjectOf } from "@/lib/notify/compose/subject";
 import { INCIDENT_OF_EVENT, ofIncidents } from "@/lib/notify/news";
 import { eventIds, incidentIds, latestOf, type News, type Story, turnOf } from "@/lib/notify/stories";
-import { type Grounds, RECIPIENT_REMOVED } from "@/lib/outbox";
-
-/** Why a message is no longer to be sent. */
-export interface Dropped {
-  dropped: string;
-  /** What its recipient is still owed. */
-  rest?: Grounds | undefined;
-}
+import { type Dropped, RECIPIENT_REMOVED } from "@/lib/outbox";
 
 /** A message may have waited for a day, so who may see what, and what is still worth saying, is decided now. */
 export async function prepare(ctx: Context, queued: Message, room: Room): Promise<Outgoing | Dropped> {

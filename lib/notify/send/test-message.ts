@@ -26,15 +26,12 @@ export async function sendTest(ctx: Context, listener: Listener): Promise<TestRe
     throw conflict(`${listener.to} has had ${recent} tests within an hour. Try again later.`);
 
   const kept = listener.channel === "email" && !ctx.settings.smtpUrl;
-  const fields = {
+  // Born leased, so that the scheduler cannot take it before this call has its answer.
+  const message = await createMessage(ctx, ctx.db, {
     ...addressedTo(listener),
     kind: "test",
     subject: TEST_SUBJECT,
     expiresAt: shifted(now, HOUR),
-  } as const;
-  // Born leased, so that the scheduler cannot take it before this call has its answer.
-  const message = await createMessage(ctx, ctx.db, {
-    ...fields,
     ...(kept ? {} : { attempts: 1, leaseUntil: leaseFrom(now) }),
   });
   if (kept)
