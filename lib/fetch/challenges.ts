@@ -1,3 +1,4 @@
+import type { HttpResponse } from "./client";
 import { CRAWLER_TOKEN } from "./identity";
 
 export interface Firewall {
@@ -6,11 +7,7 @@ export interface Firewall {
   advice: string;
 }
 
-interface Reply {
-  status: number;
-  headers: Record<string, string>;
-  body: Uint8Array;
-}
+type Reply = Pick<HttpResponse, "status" | "headers" | "body">;
 
 interface Seen extends Omit<Reply, "body"> {
   /** The start of the body if it is a web page, otherwise empty. */

@@ -36,12 +36,8 @@ export interface RequestOptions {
   signal?: AbortSignal | undefined;
 }
 
-export interface HttpResponse {
-  status: number;
-  /** Names in lower case; repeats are joined by line breaks. */
-  headers: Headers;
+export interface HttpResponse extends Omit<Answer, "body"> {
   body: Uint8Array;
-  truncated: boolean;
   /** The larger of the body's sizes before and after decompression. */
   bytesRead: number;
   /** Where the answer came from. */

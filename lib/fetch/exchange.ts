@@ -1,6 +1,7 @@
 import { type ClientRequest, type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import type { Deadline } from "./deadline";
+import type { Capped } from "./decompress";
 import { codeOf, FetchFailure } from "./failure";
 import { MAX_HEAD_BYTES, withMendedHead } from "./mend-head";
 import { tlsFailure } from "./tls";
@@ -13,12 +14,10 @@ export interface Question {
   maxBytes: number;
 }
 
-export interface Answer {
+export interface Answer extends Capped {
   status: number;
   /** Names in lower case. Repeats are joined by line breaks, since commas would blur X-Robots-Tag and Location. */
   headers: Record<string, string>;
-  body: Buffer;
-  truncated: boolean;
 }
 
 /** Enough of an error page to recognise a firewall in it. */

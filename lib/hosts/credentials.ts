@@ -4,11 +4,9 @@ import { sha256 } from "@/lib/db";
 import { codec } from "@/lib/platform/codec";
 import { invalid } from "@/lib/platform/errors";
 import { clip } from "@/lib/platform/words";
+import type { HostSettings } from "./settings";
 
-export interface Credentials {
-  basicAuth?: { username: string; password: string } | null;
-  headers?: Record<string, string>;
-}
+type Credentials = NonNullable<HostSettings["credentials"]>;
 
 const sealedHeaders = codec(z.record(z.string(), z.string()));
 

@@ -39,7 +39,7 @@ export type KeyUrl = Expectation & { url: string; verdicts: UrlVerdict[]; unjudg
 
 export interface UrlQuery extends PageRequest {
   kind?: ExpectationKind;
-  /** Part of the path. */
+  /** Part of the path, in any letter case. */
   q?: string;
   expect?: Expected;
 }
@@ -119,9 +119,9 @@ export async function removeUrls(
 /** Most clicks first, with each watched crawler's verdict. The cursor counts the rows before it. */
 export async function listUrls(ctx: Context, access: Access, hostId: string, query: UrlQuery): Promise<Page<KeyUrl>> {
   const host = await getHost(ctx, access, hostId);
-  const { kind = "url", q, expect, cursor, limit } = query;
+  const { cursor, limit } = query;
   const start = offsetOf(cursor);
-  const rows = await mostClicked(ctx.db, { hostId, kind, q, expect }, start, limit + 1);
+  const rows = await mostClicked(ctx.db, hostId, query, start, limit + 1);
   const items = await withVerdicts(ctx, { ...host, team: await teamOf(ctx.db, host.teamId) }, rows);
   return toPage(items, limit, () => String(start + limit));
 }
@@ -141,15 +141,15 @@ export async function withVerdicts(ctx: Context, host: HostWithTeam, rows: Expec
   });
 }
 
-interface Filter extends Pick<Expectation, "hostId" | "kind"> {
-  expect?: Expectation["expect"];
-  /** Part of the subject, in any letter case. */
-  q?: string;
-}
-
 /** Most clicks first, then those with none. Each kind is read in the order of its own index. */
-export async function mostClicked(db: Tx, filter: Filter, skip: number, take: number): Promise<Expectation[]> {
-  const { hostId, kind, expect, q } = filter;
+async function mostClicked(
+  db: Tx,
+  hostId: string,
+  query: UrlQuery,
+  skip: number,
+  take: number,
+): Promise<Expectation[]> {
+  const { kind = "url", expect, q } = query;
   const matching = Prisma.sql`
     SELECT subject FROM "Expectation" WHERE "hostId" = ${hostId} AND kind = ${kind}::"ExpectationKind"
     ${expect ? Prisma.sql`AND expect = ${expect}::"Expected"` : Prisma.empty}

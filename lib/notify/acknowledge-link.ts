@@ -1,18 +1,14 @@
 import type { Context } from "@/lib/context";
-import type { IncidentState, Severity } from "@/lib/generated/prisma/enums";
+import type { Incident } from "@/lib/generated/prisma/client";
 import { NEWS } from "@/lib/incidents";
 import { forbidden, Refusal } from "@/lib/platform/errors";
 import { findListeners } from "./audience";
 import { readAcknowledgeToken } from "./links";
 
-export interface ShownIncident {
-  id: string;
+export interface ShownIncident extends Pick<Incident, "id" | "headline" | "severity" | "state"> {
   /** The last event that the message showed. */
   eventId: string;
   origin: string;
-  headline: string;
-  severity: Severity;
-  state: IncidentState;
   /** People have been told more since, which this link does not cover. */
   outdated: boolean;
 }

@@ -1,7 +1,7 @@
 import { type Access, hasRole } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import type { Message, Prisma } from "@/lib/generated/prisma/client";
-import type { ChannelKind, MessageKind, MessageState } from "@/lib/generated/prisma/enums";
+import type { MessageState } from "@/lib/generated/prisma/enums";
 import { type Letter, letterText, openMail } from "@/lib/outbox";
 import { notFound } from "@/lib/platform/errors";
 import { type Page, type PageRequest, toPage } from "@/lib/platform/paging";
@@ -15,17 +15,9 @@ const LOG_KEPT_FOR = 90 * DAY;
 /** `kept`: there is no mail server to send it. `retrying`: an attempt has failed. */
 export type Progress = MessageState | "kept" | "retrying";
 
-export interface MessageView {
-  id: string;
-  channel: ChannelKind;
-  kind: MessageKind;
-  to: string;
-  subject: string;
+export interface MessageView
+  extends Pick<Message, "id" | "channel" | "kind" | "to" | "subject" | "attempts" | "detail" | "createdAt" | "sentAt"> {
   state: Progress;
-  attempts: number;
-  detail: string | null;
-  createdAt: Date;
-  sentAt: Date | null;
   nextAttemptAt: Date | null;
 }
 

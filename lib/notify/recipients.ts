@@ -10,18 +10,14 @@ import { type Page, type PageRequest, toPage } from "@/lib/platform/paging";
 import { findListeners, type Listener } from "./audience";
 import { checkExceptions } from "./exceptions";
 import { applyPreferences, type Preferences } from "./preferences";
-import { type Routing, routingCodec, type Schedule } from "./routing";
+import { routingCodec, type Schedule } from "./routing";
 
 const MAX_RECIPIENTS = 1000;
 
 /** An address without an account, or a channel. Its URL is a secret, of which only the host is ever shown. */
-export interface RecipientView extends Schedule {
-  id: string;
-  channel: ChannelKind;
+export interface RecipientView extends Schedule, Pick<Listener, "id" | "channel" | "routing" | "stopped"> {
   name: string;
   urlHost: string | null;
-  routing: Routing;
-  stopped: string | null;
 }
 
 export interface NewRecipient extends Preferences {

@@ -1,4 +1,4 @@
-import type { Expectation, Policy } from "@/lib/generated/prisma/client";
+import type { Expectation, Host, Policy } from "@/lib/generated/prisma/client";
 import { type CrawlerProfile, PURPOSES, type Purpose, profileOf } from "@/lib/robots";
 import { type Exception, readTerms, type StoredTerms, type Terms, type WithTerms } from "./terms";
 
@@ -30,12 +30,7 @@ export interface Demands extends Omit<Clauses, "allowedPurposes" | "blockedPurpo
   closedSections: string[];
 }
 
-export interface PolicyHost {
-  origin: string;
-  domain: string;
-  tags: string[];
-  staging: boolean;
-}
+type PolicyHost = Pick<Host, "origin" | "domain" | "tags" | "staging">;
 
 function covers({ scope, target, client }: Scoped, host: PolicyHost): boolean {
   if (scope === "client") return client?.domains.includes(host.domain) ?? false;

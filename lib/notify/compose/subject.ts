@@ -1,7 +1,7 @@
 import type { Message } from "@/lib/generated/prisma/client";
 import { ENDING_WORDS, isEnding } from "@/lib/incidents";
 import { latestOf, type Story, type Turn, turnOf, worseFirst } from "@/lib/notify/stories";
-import type { Tone } from "@/lib/outbox";
+import type { Letter, Tone } from "@/lib/outbox";
 import { displayHost } from "@/lib/platform/display-host";
 import { capitalised, clip, count, listOf } from "@/lib/platform/words";
 
@@ -55,13 +55,7 @@ export function worstFirst(stories: Story[]): Story[] {
     .map(({ story }) => story);
 }
 
-export interface Headline {
-  tone: Tone;
-  label: string;
-  /** The host, or how many. */
-  about: string;
-  title: string;
-}
+type Headline = Required<Pick<Letter, "tone" | "label" | "about" | "title">>;
 
 function digestHeadline(stories: Story[]): Headline {
   const part = (rank: number, noun: string): string[] => {
