@@ -4,8 +4,9 @@ import { type BodyRow, bodyRow, meaningHash, robotsOf } from "@/lib/db";
 import type { Redirect } from "@/lib/fetch";
 import { type ExpectationRow, type Finding, topPaths } from "@/lib/findings";
 import type { Version } from "@/lib/generated/prisma/client";
-import { type HostWithTeam, watchedCrawlers } from "@/lib/hosts";
+import { type HostWithTeam, WAITING, watchedCrawlers } from "@/lib/hosts";
 import type { AlertChange } from "@/lib/incidents";
+import { dayOf } from "@/lib/platform/time";
 import { clip } from "@/lib/platform/words";
 import { type ExplainOptions, type Highlight, parseRobots, type Robots } from "@/lib/robots";
 import { presenceSentences, redirectsCodec } from "./versions";
@@ -42,9 +43,8 @@ const TOKEN_ONLY = "Only a token changed, as it does on every fetch.";
  * version before the day's cosmetic ones is kept apart, so that what stood in between is not lost.
  */
 export function foldsInto(current: Predecessor, previous: Predecessor | undefined, hash: string, now: Date): boolean {
-  const day = (date: Date): string => date.toISOString().slice(0, 10);
   const cosmeticToday = (version: Predecessor): boolean =>
-    version.kind === "cosmetic" && day(version.firstSeenAt) === day(now);
+    version.kind === "cosmetic" && dayOf(version.firstSeenAt.getTime()) === dayOf(now.getTime());
   return cosmeticToday(current) && !(previous?.bodyHash === hash && !cosmeticToday(previous));
 }
 
@@ -131,7 +131,7 @@ async function withDraft(
   agents: ExplainOptions,
 ): Promise<NewFile> {
   const approved = await ctx.db.draft.findFirst({
-    where: { hostId: host.id, approvedAt: { not: null }, liveVersionId: null },
+    where: { hostId: host.id, ...WAITING },
     orderBy: { approvedAt: "desc" },
   });
   if (!approved) return file;

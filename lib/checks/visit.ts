@@ -40,10 +40,8 @@ export const sawFile = (outcome: Outcome): outcome is "rules" | "missing" =>
 const wantsPassword = (fetched: RobotsFetch): boolean => fetched.cause === "password" || fetched.cause === "forbidden";
 
 function otherHost(origin: string, { redirects }: RobotsFetch): string | null {
-  const target = redirects.at(-1)?.to;
-  if (target === undefined || !URL.canParse(target)) return null;
-  const [from, to] = [new URL(origin), new URL(target)];
-  return to.host === from.host ? null : to.origin;
+  const target = URL.parse(redirects.at(-1)?.to ?? "");
+  return target && target.host !== new URL(origin).host ? target.origin : null;
 }
 
 export async function visit(ctx: Context, claim: Claim, maxBytes?: number): Promise<Visit> {

@@ -32,6 +32,7 @@ export {
   getDraft,
   listDrafts,
   saveDraft,
+  WAITING,
   withdrawApproval,
 } from "./drafts/drafts";
 export { MAX_TESTED_CRAWLERS, MAX_TESTED_URLS } from "./drafts/limits";

@@ -8,6 +8,8 @@ const NEXT_URL =
 /** A star within a query's value is data, as in Google's `_gl=1*abc`. */
 const WILDCARD = /^[^?]*(?:\*|\$$)|[?&=]\*|\*(?:$|=)/;
 
+export const isFullUrl = (text: string): boolean => /^https?:\/\/[^\s/]/i.test(text);
+
 /** The URLs of a line such as `/a, /b`. Any other text comes back whole. */
 export function splitUrls(text: string): string[] {
   return text.length > MAX_LINE_LENGTH ? [text] : text.split(NEXT_URL).map((url) => url.trim());

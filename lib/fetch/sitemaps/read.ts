@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { decompress } from "@/lib/fetch/decompress";
-import { Faults, isWebAddress, MAX_SITEMAP_BYTES, NOT_A_FULL_URL, type Sitemap, SitemapError } from "./sitemap";
+import { isFullUrl } from "@/lib/platform/url-text";
+import { Faults, MAX_SITEMAP_BYTES, NOT_A_FULL_URL, type Sitemap, SitemapError } from "./sitemap";
 import { HTML_PAGE, XmlSitemapReader } from "./xml";
 
 const SLICE_CHARS = 256 * 1024;
@@ -38,7 +39,7 @@ async function readText(text: string): Promise<Sitemap> {
   const faults = new Faults();
   let lines = 0;
   for (const [line] of text.matchAll(/\S[^\r\n]*/g)) {
-    if (isWebAddress(line)) urls.push(line.trimEnd());
+    if (isFullUrl(line)) urls.push(line.trimEnd());
     else faults.add(NOT_A_FULL_URL, line);
     if (++lines % 20_000 === 0) await yieldToOthers();
   }

@@ -17,10 +17,6 @@ export class SitemapError extends Error {
   override readonly name = "SitemapError";
 }
 
-export function isWebAddress(text: string): boolean {
-  return /^https?:\/\/[^\s/]/i.test(text);
-}
-
 export const NOT_A_FULL_URL = "an address that is not a full URL";
 
 /** Counts the entries with each fault, and keeps the first of them as an example. */

@@ -1,7 +1,8 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
+import { isFullUrl } from "@/lib/platform/url-text";
 import { clip, count } from "@/lib/platform/words";
 import { faultOfElement } from "./entry";
-import { Faults, isWebAddress, NOT_A_FULL_URL, type Sitemap, SitemapError } from "./sitemap";
+import { Faults, NOT_A_FULL_URL, type Sitemap, SitemapError } from "./sitemap";
 
 const MAX_DEPTH = 64;
 const MAX_NEWS = 1000;
@@ -126,7 +127,7 @@ export class XmlSitemapReader {
     const text = this.text.trim();
     this.text = "";
     if (this.matched === this.open.length && this.matched-- === this.path.length) {
-      if (isWebAddress(text)) this.urls.push(text);
+      if (isFullUrl(text)) this.urls.push(text);
       else if (text || !this.isFeed) this.faults.add(NOT_A_FULL_URL, `line ${this.line}, “${clip(text, 60)}”`);
     }
     const element = this.open.pop();

@@ -71,19 +71,17 @@ export function policiesFor<Row extends Omit<ScopedClauses, keyof Terms> & Store
 export const placeOf = ({ crawler, purpose, path }: Exception): string =>
   `${crawler?.toLowerCase()} ${purpose} ${path}`;
 
+/** All that a policy says of access. A purpose that it allows or blocks counts as an exception for the whole site. */
+export function statementsOf(policy: Pick<Clauses, "allowedPurposes" | "blockedPurposes" | "exceptions">): Exception[] {
+  const stating = (purposes: readonly string[], expect: Exception["expect"]): Exception[] =>
+    PURPOSES.filter((purpose) => purposes.includes(purpose)).map((purpose) => ({ purpose, expect }));
+  const { allowedPurposes, blockedPurposes, exceptions } = policy;
+  return [...stating(allowedPurposes, "crawlable"), ...stating(blockedPurposes, "blocked"), ...exceptions];
+}
+
 /** A policy that decides a purpose replaces what wider ones say of it, their exceptions too. */
 function decideAccess(demands: Demands, peers: ScopedClauses[]): void {
-  const stated = peers.flatMap(({ allowedPurposes, blockedPurposes, exceptions }): Exception[] => [
-    ...PURPOSES.filter((purpose) => allowedPurposes.includes(purpose)).map((purpose) => ({
-      purpose,
-      expect: "crawlable" as const,
-    })),
-    ...PURPOSES.filter((purpose) => blockedPurposes.includes(purpose)).map((purpose) => ({
-      purpose,
-      expect: "blocked" as const,
-    })),
-    ...exceptions,
-  ]);
+  const stated = peers.flatMap(statementsOf);
   const blockedLast = stated.toSorted((a, b) => Number(a.expect === "blocked") - Number(b.expect === "blocked"));
   const particular: Exception[] = [];
   for (const one of blockedLast) {

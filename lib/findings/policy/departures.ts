@@ -1,4 +1,5 @@
 import { rivalsOf } from "@/lib/findings/precedence";
+import { isFullUrl } from "@/lib/platform/url-text";
 import {
   type Agent,
   type Breaches,
@@ -116,8 +117,6 @@ export function slowedCrawlers(demands: Demands, robots: Robots): CrawlerProfile
     return level !== "blocked" || exceptions > 0;
   });
 }
-
-const isFullUrl = (address: string): boolean => /^https?:\/\/[^\s/]/i.test(address);
 
 export function lacksSitemap({ requireSitemap }: Pick<Demands, "requireSitemap">, robots: Robots): boolean {
   return requireSitemap && !robots.sitemaps.some(isFullUrl);

@@ -4,7 +4,7 @@ import { invalid } from "@/lib/platform/errors";
 import { quoted } from "@/lib/platform/origin";
 import { type CrawlerProfile, PURPOSES, profileOf } from "@/lib/robots";
 import { WHOLE_SITE, whomOf } from "./clauses";
-import { type Clauses, placeOf } from "./combine";
+import { type Clauses, placeOf, statementsOf } from "./combine";
 import {
   type Exception,
   exceptionSchema,
@@ -89,12 +89,7 @@ export function clausesOf(input: z.output<typeof clauseFields>, own: readonly Cr
   const allowedPurposes = PURPOSES.filter((purpose) => input.allowedPurposes.includes(purpose));
   const blockedPurposes = PURPOSES.filter((purpose) => input.blockedPurposes.includes(purpose));
   const given = input.exceptions.map((one) => exceptionOf(one, own));
-  const stated: Exception[] = [
-    ...allowedPurposes.map((purpose) => ({ purpose, expect: "crawlable" as const })),
-    ...blockedPurposes.map((purpose) => ({ purpose, expect: "blocked" as const })),
-    ...given,
-  ];
-  refuseBothWays(stated);
+  refuseBothWays(statementsOf({ allowedPurposes, blockedPurposes, exceptions: given }));
   const exceptions = [...new Map(given.map((one) => [placeOf(one), one])).values()];
   const clauses = {
     allowedPurposes,
