@@ -38,7 +38,7 @@ const tasks: TaskType[] = [
 /** All that happens by the clock, besides checks. */
 export const chores: Chore[] = [
   { name: "deliveries", cron: "* * * * * *", overlaps: true, run: deliverDue },
-  { name: "reminders", cron: "*/10 * * * * *", only: "leader", run: (ctx) => queueReminders(ctx) },
+  { name: "reminders", cron: "*/10 * * * * *", only: "leader", run: queueReminders },
   { name: "tasks", cron: "*/2 * * * * *", overlaps: true, run: (ctx, signal) => runDueTasks(ctx, tasks, signal) },
   { name: "lint", cron: "*/2 * * * * *", only: "leader", run: lintNewFiles },
   { name: "line indexes", cron: "0 27 * * * *", only: "leader", run: indexGrownHistories },

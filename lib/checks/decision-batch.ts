@@ -48,15 +48,12 @@ export class DecisionBatch {
   private readonly approved = new Map<string, Finding[]>();
   /** By team: a check that showed the monitor's own network to be down, or null where one got through again. */
   private readonly offline = new Map<string, Visit | null>();
-  private readonly ctx: Context;
-  private readonly book: IncidentBook;
-  private readonly now: Date;
 
-  constructor(ctx: Context, book: IncidentBook, now: Date) {
-    this.ctx = ctx;
-    this.book = book;
-    this.now = now;
-  }
+  constructor(
+    private readonly ctx: Context,
+    private readonly book: IncidentBook,
+    private readonly now: Date,
+  ) {}
 
   add(host: Host, assessment: Assessment): void {
     const { book, now } = this;

@@ -42,7 +42,7 @@ const TOKEN_ONLY = "Only a token changed, as it does on every fetch.";
  * A file with a clock in a comment would otherwise make a version on every check. One that goes back to the bytes of a
  * version before the day's cosmetic ones is kept apart, so that what stood in between is not lost.
  */
-export function foldsInto(current: Predecessor, previous: Predecessor | undefined, hash: string, now: Date): boolean {
+function foldsInto(current: Predecessor, previous: Predecessor | undefined, hash: string, now: Date): boolean {
   const cosmeticToday = (version: Predecessor): boolean =>
     version.kind === "cosmetic" && dayOf(version.firstSeenAt.getTime()) === dayOf(now.getTime());
   return cosmeticToday(current) && !(previous?.bodyHash === hash && !cosmeticToday(previous));

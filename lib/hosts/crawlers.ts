@@ -17,7 +17,7 @@ import {
 } from "@/lib/robots";
 import { BATCH_TRANSACTION, touchHosts } from "./locks";
 
-export const MAX_CUSTOM_CRAWLERS = 50;
+const MAX_CUSTOM_CRAWLERS = 50;
 
 /** Of all in the catalogue that can change a finding. */
 const FINGERPRINT = sha256(JSON.stringify(catalogue.map((crawler) => ({ ...crawler, operator: "", docs: "" }))));

@@ -44,7 +44,7 @@ export interface UrlQuery extends PageRequest {
   expect?: Expected;
 }
 
-export const MAX_SECTIONS_PER_HOST = 200;
+const MAX_SECTIONS_PER_HOST = 200;
 
 /** Up to this size a host is assessed before the call answers. A larger one is left to the scheduler. */
 const ASSESSED_AT_ONCE = 2000;

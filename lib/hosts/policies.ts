@@ -19,7 +19,7 @@ import { BATCH_TRANSACTION, touchHosts } from "./locks";
 import { type PolicyWithClient, WITH_CLIENT } from "./policy-name";
 import { normalTags } from "./settings";
 
-export const MAX_POLICIES = 1000;
+const MAX_POLICIES = 1000;
 
 export const policyInput = z.strictObject({
   scope: z.enum(PolicyScope),

@@ -1,8 +1,8 @@
 import { z } from "zod";
 
 export const DEFAULT_INTERVAL_SECONDS = 300;
-export const MIN_INTERVAL_SECONDS = 60;
-export const MAX_INTERVAL_SECONDS = 86_400;
+const MIN_INTERVAL_SECONDS = 60;
+const MAX_INTERVAL_SECONDS = 86_400;
 export const MAX_TAGS = 50;
 
 const tags = z.array(z.string().trim().min(1).max(60)).max(MAX_TAGS);

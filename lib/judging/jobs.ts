@@ -11,7 +11,7 @@ import {
 import { explainChange, lintRobots } from "@/lib/robots";
 
 /** The pure functions whose cost a stranger's file decides. They take and give plain data and parsed files. */
-export const JOBS = {
+const JOBS = {
   policyAsItIs,
   accessByPurpose,
   evaluate,

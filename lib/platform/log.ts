@@ -5,7 +5,7 @@ const HIDDEN = "[hidden]";
 const SECRET_FIELDS = ["password", "token", "secret", "authorization", "cookie", "headers"];
 
 /** Removes the install's own secrets, and the password of any address, from a line of text. */
-export function withoutSecrets(line: string, settings: Settings): string {
+function withoutSecrets(line: string, settings: Settings): string {
   const { secretKey, metricsToken, heartbeatUrl, databaseUrl, smtpUrl, smtpOAuth, oidc } = settings;
   return [
     secretKey,

@@ -32,8 +32,7 @@ export function restoreCommand(program: Command): void {
     )
     .action(async (file: string) => {
       const { operateAlone } = await import("@/jobs/cli/operate");
-      const { verifyFile } = await import("@/lib/ops");
-      const { restoreBackup } = await import("@/lib/ops");
+      const { restoreBackup, verifyFile } = await import("@/lib/ops");
       if (file !== "-") await verifyFile(file);
       const { rows, unreadable } = await operateAlone((ctx) =>
         restoreBackup(ctx, file === "-" ? process.stdin : createReadStream(file)),

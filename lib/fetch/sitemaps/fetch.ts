@@ -16,8 +16,6 @@ export type SitemapFetch =
 export interface SitemapProbe {
   works: boolean;
   isIndex: boolean;
-  /** For an index, the number of its sitemaps. */
-  urlCount: number;
   detail: string;
 }
 
@@ -51,8 +49,8 @@ export async function probeSitemap(http: HttpClient, url: string, site: SiteAcce
   const fetched = await fetchSitemap(http, url, site, { timeoutMs: PROBE_TIMEOUT_MS }).catch(
     (error): SitemapFetch => ({ result: "unknown", detail: `It could not be read: ${error}.` }),
   );
-  if (fetched.result !== "read") return { works: false, isIndex: false, urlCount: 0, detail: fetched.detail };
+  if (fetched.result !== "read") return { works: false, isIndex: false, detail: fetched.detail };
   const { isIndex, urls } = fetched.sitemap;
   const detail = fetched.errors[0] ?? `It lists ${count(urls.length, isIndex ? "sitemap" : "URL")}.`;
-  return { works: urls.length > 0 && fetched.errors.length === 0, isIndex, urlCount: urls.length, detail };
+  return { works: urls.length > 0 && fetched.errors.length === 0, isIndex, detail };
 }

@@ -137,7 +137,7 @@ function after(before: Heard | undefined, told: Delivered): Heard {
 }
 
 /** What a recipient knows of each incident. A message that failed or was dropped told them nothing. */
-export async function recall(tx: Tx, recipientId: string, incidentIds: string[]): Promise<Map<string, Heard>> {
+async function recall(tx: Tx, recipientId: string, incidentIds: string[]): Promise<Map<string, Heard>> {
   const rows = await tx.$queryRaw<Delivered[]>`
     SELECT ${INCIDENT_OF_EVENT} AS "incidentId", e.type::text, d.digest, coalesce(m."threadId", m.id) AS "threadId",
            m.state = 'waiting' AS waiting
