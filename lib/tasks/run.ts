@@ -10,6 +10,7 @@ const RETRY_MS = 15 * MINUTE;
 /** Ten thousand new hosts must not keep the database from the checks. */
 const START_GAP_MS = 100;
 
+/** A second look would only pile up on a busy database, and a second run of a type would double its slots. */
 const busyKindsOf = perContext(() => ({ isLooking: false, types: new Set<TaskType>() }));
 
 /** Call it every few seconds, also while earlier calls go on. One query serves all the kinds that have nothing due. */

@@ -55,6 +55,7 @@ async function routeTeam(ctx: Context, tx: Tx, teamId: string): Promise<void> {
     now: ctx.now(),
     groupMs: ctx.settings.groupSeconds * SECOND,
     hostsAwaited: awaited !== null,
+    // Only arrivals wait for the audit, so other news is spared its queries.
     hostsPending: pending !== null || (news.some(isArrival) && (await isAuditing())),
     remindersComing: reminder !== null,
   });
