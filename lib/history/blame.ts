@@ -1,15 +1,17 @@
+import { z } from "zod";
 import type { Access } from "@/lib/auth";
 import { getVersion } from "@/lib/checks";
 import type { Context } from "@/lib/context";
 import { type Chronicle, chronicleOf, type Step } from "./chronicle";
 import type { IndexedLine, LineIndex } from "./line-index";
 
-export interface BlamedLine {
-  line: number;
-  text: string;
+export const blamedLineSchema = z.object({
+  line: z.int(),
+  text: z.string(),
   /** The first version of the unbroken run that has held the line. Null for an empty line. */
-  since: { versionId: string; at: Date; earliest: boolean } | null;
-}
+  since: z.object({ versionId: z.string(), at: z.date(), earliest: z.boolean() }).nullable(),
+});
+export type BlamedLine = z.infer<typeof blamedLineSchema>;
 
 export interface Blame {
   lines: BlamedLine[];

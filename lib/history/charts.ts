@@ -1,36 +1,44 @@
+import { z } from "zod";
 import type { Access } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { type Host, Prisma } from "@/lib/generated/prisma/client";
 import { getHost, staleAfterMs } from "@/lib/hosts";
 import { MINUTE } from "@/lib/platform/time";
-import { CHART_RANGES, type ChartRange, rangeForAge } from "./chart-ranges";
+import { CHART_RANGE_NAMES, CHART_RANGES, type ChartRange, rangeForAge } from "./chart-ranges";
 import { checksBetween } from "./check-counts";
 import { availabilityOf, type CheckCounts } from "./figures";
 import { heldSeries, type Point, type Window, withBreaks } from "./series";
 import { type Unseen, unseenStretches } from "./unseen";
 
-export interface CheckFigures extends CheckCounts {
-  availability: number | null;
-  meanMs: number;
-  maxMs: number;
+const checkFigures = z.object({
+  checks: z.int(),
+  errors: z.int(),
+  blind: z.int(),
+  availability: z.number().nullable(),
+  meanMs: z.int(),
+  maxMs: z.int(),
+});
+export type CheckFigures = z.infer<typeof checkFigures>;
+
+const blockedFigures = z.object({ keyUrls: z.int(), urls: z.int(), clicks: z.number() });
+export type BlockedFigures = z.infer<typeof blockedFigures>;
+
+function seriesOf<Value extends z.ZodType>(value: Value) {
+  return z.array(z.object({ at: z.number(), value: value.nullable().describe("Null in a gap.") }));
 }
 
-export interface BlockedFigures {
-  keyUrls: number;
-  urls: number;
-  clicks: number;
-}
+const stretch = z.object({ from: z.number().describe("Epoch milliseconds, as are all times here."), to: z.number() });
 
-/** Times are epoch milliseconds. */
-export interface HostChartData extends Window {
-  range: ChartRange;
-  checks: Point<CheckFigures>[];
-  blocked: Point<BlockedFigures>[];
-  size: Point<number>[];
+export const chartsSchema = stretch.extend({
+  range: z.enum(CHART_RANGE_NAMES),
+  checks: seriesOf(checkFigures),
+  blocked: seriesOf(blockedFigures),
+  size: seriesOf(z.int()),
   /** When versions that changed the file's meaning came. */
-  versions: number[];
-  incidents: Window[];
-}
+  versions: z.array(z.number()),
+  incidents: z.array(stretch),
+});
+export type HostChartData = z.infer<typeof chartsSchema>;
 
 const SHORTEST_WINDOW = 10 * MINUTE;
 const MAX_MARKS = 120;

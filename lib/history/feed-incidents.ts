@@ -1,19 +1,21 @@
+import { z } from "zod";
 import type { Context } from "@/lib/context";
-import type { EventType, Incident } from "@/lib/generated/prisma/client";
+import { type EventType, type Incident, IncidentState, Resolution, Severity } from "@/lib/generated/prisma/client";
 import { ENDINGS, isEnding, NEWS } from "@/lib/incidents";
 
-export const INCIDENT_ROLES = ["opened", "worsened", "ended"] as const;
+export const feedIncidentSchema = z.object({
+  id: z.string(),
+  role: z.enum(["opened", "worsened", "ended"]).describe("What this item did to it."),
+  severity: z.enum(Severity),
+  headline: z.string(),
+  state: z.enum(IncidentState),
+  resolution: z.enum(Resolution).nullable(),
+  openedAt: z.date(),
+  resolvedAt: z.date().nullable(),
+  endedBy: z.string().nullable().describe("The version that ended it."),
+});
 
-export interface FeedIncident
-  extends Pick<
-    Incident,
-    "id" | "severity" | "headline" | "state" | "resolution" | "onArrival" | "openedAt" | "resolvedAt"
-  > {
-  /** What the version or the event did to it. */
-  role: (typeof INCIDENT_ROLES)[number];
-  /** The version that ended it. */
-  endedBy: string | null;
-}
+export type FeedIncident = z.infer<typeof feedIncidentSchema> & Pick<Incident, "onArrival">;
 
 function roleOf(type: EventType): FeedIncident["role"] {
   if (isEnding({ type })) return "ended";

@@ -1,47 +1,52 @@
+import { z } from "zod";
 import { type Access, visibleRemarks } from "@/lib/auth";
 import type { Context } from "@/lib/context";
-import type { EventType, Severity, VersionKind, VersionSource } from "@/lib/generated/prisma/enums";
+import { EventType, Severity, VersionKind, VersionSource } from "@/lib/generated/prisma/enums";
 import { type Page, toPage } from "@/lib/platform/paging";
-import { type Cost, costsOf } from "./cost";
-import { type FeedIncident, incidentsBehind } from "./feed-incidents";
+import { costSchema, costsOf } from "./cost";
+import { type FeedIncident, feedIncidentSchema, incidentsBehind } from "./feed-incidents";
 import { cursorOf, type FeedFilter, type FeedRow, feedRows } from "./feed-rows";
 import { eventSentence, gapSentence, versionSentences } from "./wording";
 
-interface FeedItemBase {
-  id: string;
-  at: Date;
-  hostId: string;
-  origin: string;
-  sentences: string[];
+const entrySchema = z.object({
+  id: z.string(),
+  at: z.date(),
+  hostId: z.string(),
+  origin: z.string(),
+  sentences: z.array(z.string()),
   /** Those that it caused, ended or tells of, as they stand now. */
+  incidents: z.array(feedIncidentSchema),
+});
+
+const versionSchema = entrySchema.extend({
+  type: z.literal("version"),
+  kind: z.enum(VersionKind),
+  source: z.enum(VersionSource),
+  current: z.boolean(),
+  notes: z.int(),
+  /** Also null where it was not asked for. */
+  cost: costSchema.nullable().describe("With today's key URLs. Null if it takes over ten seconds: ask again."),
+  folded: z.object({ count: z.int(), cursor: z.string() }).nullable().describe("The cosmetic versions that followed."),
+});
+
+const eventSchema = entrySchema.extend({
+  type: z.literal("event"),
+  event: z.enum(EventType),
+  severity: z.enum(Severity),
+  incidentId: z.string().nullable(),
+});
+
+const gapSchema = entrySchema.extend({ type: z.literal("gap"), endedAt: z.date().nullable() });
+
+export const feedEntrySchema = z.discriminatedUnion("type", [versionSchema, eventSchema, gapSchema]);
+
+/** An entry before its incidents are added. */
+type Bare<Schema> = Omit<z.infer<Schema>, "incidents">;
+
+export type FeedEntry = (Bare<typeof versionSchema> | Bare<typeof eventSchema> | Bare<typeof gapSchema>) & {
   incidents: FeedIncident[];
-}
-
-export interface VersionEntry extends FeedItemBase {
-  type: "version";
-  kind: VersionKind;
-  source: VersionSource;
-  current: boolean;
-  notes: number;
-  /** Null while it is being worked out, and where it was not asked for. */
-  cost: Cost | null;
-  /** The cosmetic versions that followed this one and are left out of the list. */
-  folded: { count: number; cursor: string } | null;
-}
-
-export interface EventEntry extends FeedItemBase {
-  type: "event";
-  event: EventType;
-  severity: Severity;
-  incidentId: string | null;
-}
-
-export interface GapEntry extends FeedItemBase {
-  type: "gap";
-  endedAt: Date | null;
-}
-
-export type FeedEntry = VersionEntry | EventEntry | GapEntry;
+};
+export type VersionEntry = Extract<FeedEntry, { type: "version" }>;
 
 interface Detail {
   /** How long to wait for the versions' costs. Without it they are not worked out. */
@@ -81,14 +86,12 @@ export async function entriesOf(
   });
 }
 
-type Bare<Entry> = Omit<Entry, "incidents">[];
-
 async function versionEntries(
   ctx: Context,
   access: Access,
   ids: string[],
   detail: Detail,
-): Promise<Bare<VersionEntry>> {
+): Promise<Bare<typeof versionSchema>[]> {
   if (ids.length === 0) return [];
   const versions = await ctx.db.version.findMany({
     where: { id: { in: ids } },
@@ -135,7 +138,7 @@ async function foldsAfter(ctx: Context, ids: string[]): Promise<Map<string, Vers
   return new Map(rows.map(({ id, count, last }) => [id, { count, cursor: `${last.getTime() + 1}_` }]));
 }
 
-async function eventEntries(ctx: Context, ids: string[]): Promise<Bare<EventEntry>> {
+async function eventEntries(ctx: Context, ids: string[]): Promise<Bare<typeof eventSchema>[]> {
   if (ids.length === 0) return [];
   const events = await ctx.db.event.findMany({
     where: { id: { in: ids } },
@@ -159,7 +162,7 @@ async function eventEntries(ctx: Context, ids: string[]): Promise<Bare<EventEntr
   );
 }
 
-async function gapEntries(ctx: Context, ids: string[]): Promise<Bare<GapEntry>> {
+async function gapEntries(ctx: Context, ids: string[]): Promise<Bare<typeof gapSchema>[]> {
   if (ids.length === 0) return [];
   const gaps = await ctx.db.gap.findMany({
     where: { id: { in: ids } },

@@ -1,18 +1,19 @@
+import { z } from "zod";
 import { storable } from "@/lib/platform/words";
 import type { Chronicle, Step } from "./chronicle";
 import type { LineIndex } from "./line-index";
 
-export interface Match {
-  text: string;
-  /** The newest version that has the line for `agents`, and where. */
-  versionId: string;
-  line: number;
+export const matchSchema = z.object({
+  text: z.string(),
+  versionId: z.string().describe("The newest version that has the line."),
+  line: z.int(),
   /** The User-agent values above it, of those for which it came and went together. */
-  agents: string[];
-  firstSeenAt: Date;
+  agents: z.array(z.string()),
+  firstSeenAt: z.date(),
   /** When it last went away for them; null while it is in the newest version. */
-  goneAt: Date | null;
-}
+  goneAt: z.date().nullable(),
+});
+export type Match = z.infer<typeof matchSchema>;
 
 /** One line under one User-agent value, or under none. `oldest` and `newest` are places among the steps. */
 interface Sighting {

@@ -13,19 +13,23 @@ export { wordingOf } from "./audit/kinds";
 export { lintNewFiles } from "./audit/lint-files";
 export { MAX_COMMENT, saveComment } from "./client/comments";
 export { reportCsv } from "./client/csv";
+export { reportChangeSchema } from "./client/entries";
 export { type Letterhead, letterheadOf, logoSize } from "./client/letterhead";
 export { openReportLink, reportLink, revokeReportLinks } from "./client/links";
 export { queueMonthlyReports } from "./client/monthly";
 export { monthOf, type Period, readDay, readPeriod } from "./client/period";
+export { hostFiguresSchema, totalsSchema } from "./client/record";
 export { buildReport, LISTED_IN_BRIEF, type Report } from "./client/report";
 export { type Entry, type Section, type Status, sectionSchema, statusSchema } from "./client/sections/section";
 export type { Subject } from "./client/subject";
 export {
   type Address,
   addAddress,
+  addressSchema,
   listAddresses,
   listRecipients,
   type Recipient,
+  recipientSchema,
   removeAddress,
   resumeReports,
   setSubscribed,

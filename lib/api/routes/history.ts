@@ -1,26 +1,20 @@
 import { z } from "zod";
 import { pageOf, pageQuery, type Route, route } from "@/lib/api/route";
 import {
-  EventType,
-  IncidentState,
-  Resolution,
-  Severity,
-  VersionKind,
-  VersionSource,
-} from "@/lib/generated/prisma/enums";
-import {
   addNote,
+  blamedLineSchema,
   blameVersion,
   CHART_RANGE_NAMES,
+  chartsSchema,
   compare,
-  costSchema,
   deleteNote,
+  feedEntrySchema,
   hostCharts,
-  INCIDENT_ROLES,
   listFeed,
   listNotes,
   listPeriods,
   MAX_NOTE_LENGTH,
+  matchSchema,
   searchRules,
 } from "@/lib/history";
 import { getHost, placeQuery } from "@/lib/hosts";
@@ -36,48 +30,6 @@ const feedQuery = pageQuery.extend({
   to: day.describe("The last UTC day."),
 });
 const PRICE_MS = 10 * SECOND;
-
-const feedIncident = z.object({
-  id: z.string(),
-  role: z.enum(INCIDENT_ROLES).describe("What this item did to it."),
-  severity: z.enum(Severity),
-  headline: z.string(),
-  state: z.enum(IncidentState),
-  resolution: z.enum(Resolution).nullable(),
-  openedAt: z.date(),
-  resolvedAt: z.date().nullable(),
-  endedBy: z.string().nullable().describe("The version that ended it."),
-});
-
-const entry = z.object({
-  id: z.string(),
-  at: z.date(),
-  hostId: z.string(),
-  origin: z.string(),
-  sentences: z.array(z.string()),
-  incidents: z.array(feedIncident),
-});
-const feedEntry = z.discriminatedUnion("type", [
-  entry.extend({
-    type: z.literal("version"),
-    kind: z.enum(VersionKind),
-    source: z.enum(VersionSource),
-    current: z.boolean(),
-    notes: z.int(),
-    cost: costSchema.nullable().describe("With today's key URLs. Null if it takes over ten seconds: ask again."),
-    folded: z
-      .object({ count: z.int(), cursor: z.string() })
-      .nullable()
-      .describe("The cosmetic versions that followed."),
-  }),
-  entry.extend({
-    type: z.literal("event"),
-    event: z.enum(EventType),
-    severity: z.enum(Severity),
-    incidentId: z.string().nullable(),
-  }),
-  entry.extend({ type: z.literal("gap"), endedAt: z.date().nullable() }),
-]);
 
 const side = z.object({
   id: z.string(),
@@ -119,15 +71,6 @@ const note = z.object({
   createdAt: z.date(),
 });
 
-const match = z.object({
-  text: z.string(),
-  versionId: z.string().describe("The newest version that has the line."),
-  line: z.int(),
-  agents: z.array(z.string()),
-  firstSeenAt: z.date(),
-  goneAt: z.date().nullable(),
-});
-
 const period = z.object({
   from: z.date(),
   to: z.date().nullable().describe("Null while it lasts."),
@@ -138,29 +81,6 @@ const period = z.object({
   reason: z.string().nullable().describe("Why it is unknown."),
 });
 
-function seriesOf<Value extends z.ZodType>(value: Value) {
-  return z.array(z.object({ at: z.number(), value: value.nullable().describe("Null in a gap.") }));
-}
-
-const stretch = z.object({ from: z.number().describe("Epoch milliseconds, as are all times here."), to: z.number() });
-const charts = stretch.extend({
-  range: z.enum(CHART_RANGE_NAMES),
-  checks: seriesOf(
-    z.object({
-      checks: z.int(),
-      errors: z.int(),
-      blind: z.int(),
-      availability: z.number().nullable(),
-      meanMs: z.int(),
-      maxMs: z.int(),
-    }),
-  ),
-  blocked: seriesOf(z.object({ keyUrls: z.int(), urls: z.int(), clicks: z.number() })),
-  size: seriesOf(z.int()),
-  versions: z.array(z.number()),
-  incidents: z.array(stretch),
-});
-
 export const historyRoutes: Route[] = [
   route({
     method: "GET",
@@ -168,7 +88,7 @@ export const historyRoutes: Route[] = [
     summary: "List what happened across the team",
     role: "viewer",
     query: feedQuery.extend(placeQuery.shape),
-    response: pageOf(feedEntry),
+    response: pageOf(feedEntrySchema),
     handle: ({ ctx, access, query }) => listFeed(ctx, access, { ...query, ...readDays(query), priceMs: PRICE_MS }),
   }),
   route({
@@ -177,7 +97,7 @@ export const historyRoutes: Route[] = [
     summary: "List what happened on a host",
     role: "viewer",
     query: feedQuery,
-    response: pageOf(feedEntry),
+    response: pageOf(feedEntrySchema),
     handle: async ({ ctx, access, params, query }) =>
       listFeed(ctx, access, {
         ...query,
@@ -214,7 +134,7 @@ export const historyRoutes: Route[] = [
     summary: "Get the series of a host's charts",
     role: "viewer",
     query: z.object({ range: z.enum(CHART_RANGE_NAMES).optional() }),
-    response: charts,
+    response: chartsSchema,
     handle: ({ ctx, access, params, query }) => hostCharts(ctx, access, params.id, query.range),
   }),
   route({
@@ -232,7 +152,9 @@ export const historyRoutes: Route[] = [
     summary: "Search all hosts and versions for a rule",
     role: "viewer",
     query: pageQuery.extend({ q: z.string(), wholeLine: flag, currentOnly: flag }),
-    response: pageOf(z.object({ hostId: z.string(), origin: z.string(), matches: z.array(match), total: z.int() })),
+    response: pageOf(
+      z.object({ hostId: z.string(), origin: z.string(), matches: z.array(matchSchema), total: z.int() }),
+    ),
     handle: ({ ctx, access, query }) => searchRules(ctx, access, query),
   }),
   route({
@@ -241,13 +163,7 @@ export const historyRoutes: Route[] = [
     summary: "List since when each line of a version has been there",
     role: "viewer",
     query: pageQuery.extend({ cursor: z.coerce.number().int().min(1).default(1).describe("The first line.") }),
-    response: pageOf(
-      z.object({
-        line: z.int(),
-        text: z.string(),
-        since: z.object({ versionId: z.string(), at: z.date(), earliest: z.boolean() }).nullable(),
-      }),
-    ),
+    response: pageOf(blamedLineSchema),
     async handle({ ctx, access, params, query: { cursor: first, limit: count } }) {
       const { lines, lineCount } = await blameVersion(ctx, access, params.id, { first, count });
       return { items: lines, next: first + count <= lineCount ? String(first + count) : null };

@@ -15,32 +15,15 @@ import {
   deleteSender,
   EVIDENCE_KINDS,
   exportEvidence,
+  intakeSchema,
   LOG_UPLOAD,
   readingProgress,
   sendersOf,
   takeDelivery,
   takeLog,
   wasteOn,
+  wasteSchema,
 } from "@/lib/sources";
-
-const intake = z.object({
-  lines: z.int(),
-  requests: z.int().describe("Everyone's, on any host."),
-  crawlerRequests: z.int(),
-  unreadable: z.int(),
-  unreadableLines: z.array(z.object({ file: z.string(), line: z.int() })).describe("The first hundred."),
-  withoutAgent: z.int(),
-  formats: z.array(z.string()),
-  first: z.date().nullable(),
-  last: z.date().nullable(),
-  stored: z.int().describe("Crawlers' requests that were new."),
-  repeated: z.int().describe("Those that were stored already."),
-  tooLate: z.int().describe("Those of days that have only their totals left, to which nothing is added."),
-  leftOut: z.int().describe("Everyone's requests for hosts that the team does not watch."),
-  hosts: z
-    .array(z.object({ name: z.string(), hostId: z.string().nullable(), requests: z.int() }))
-    .describe("The fifty busiest that the log names."),
-});
 
 const source = z.object({
   id: z.string(),
@@ -99,7 +82,7 @@ export const logRoutes: Route[] = [
       progress: progressKey.optional().describe("Any key, by which to ask how far it has been read."),
     }),
     upload: LOG_UPLOAD,
-    response: intake,
+    response: intakeSchema,
     precheck: async ({ ctx, access, params }) => assertRoom(ctx, (await getHost(ctx, access, params.id)).teamId),
     async handle({ ctx, access, params, query, upload, note }) {
       const taken = await takeLog(ctx, access, params.id, upload, query.progress);
@@ -149,20 +132,7 @@ export const logRoutes: Route[] = [
     path: "/hosts/{id}/crawls/patterns",
     summary: "List the open folders and parameters that take most requests and bring no clicks",
     role: "viewer",
-    response: z.object({
-      items: z.array(
-        z.object({
-          pattern: z.string(),
-          rules: z.array(z.string()).describe("The Disallow values that would close it."),
-          requests: z.int(),
-          share: z.number(),
-          example: z.string(),
-        }),
-      ),
-      crawlers: z.array(z.string()).describe("Whose requests were counted."),
-      knowsClicks: z.boolean().describe("If not, a pattern is listed because it holds no key URL."),
-      basis: z.string().nullable().describe("Which logs it is from; null without any of the last 30 days."),
-    }),
+    response: wasteSchema,
     handle: async ({ ctx, access, params }) =>
       wasteOn(ctx, { ...(await getHost(ctx, access, params.id)), team: await teamOf(ctx.db, access.teamId) }),
   }),
@@ -207,7 +177,7 @@ export const logRoutes: Route[] = [
     summary: "Deliver logs, with the source's token",
     upload: LOG_UPLOAD,
     // Not the hosts, which would tell the sender what the team watches.
-    response: intake.omit({ hosts: true }),
+    response: intakeSchema.omit({ hosts: true }),
     ownToken: ({ ctx, params, request, address }) => admitSender(ctx, params.id, request, address),
     handle: ({ ctx, params, upload }) => takeDelivery(ctx, params.id, upload),
   }),

@@ -3,20 +3,19 @@ import { type Route, route } from "@/lib/api/route";
 import { WaybackState } from "@/lib/generated/prisma/enums";
 import { getHost } from "@/lib/hosts";
 import { notFound } from "@/lib/platform/errors";
-import { bringInFiles, MAX_FILES, removeBroughtIn, requestWayback, waybackProgress } from "@/lib/sources";
+import {
+  bringInFiles,
+  fileOutcomeSchema,
+  MAX_FILES,
+  removeBroughtIn,
+  requestWayback,
+  waybackProgress,
+} from "@/lib/sources";
 
 const file = z.object({
   name: z.string().min(1).max(1000).describe("With the date in it. A name that ends in .zip is unpacked."),
   base64: z.string().regex(/^[A-Za-z\d+/=\s]*$/, "must be the file's bytes in base64"),
   date: z.string().max(100).optional().describe("In place of the one in the name."),
-});
-
-const outcome = z.object({
-  name: z.string(),
-  at: z.date(),
-  outcome: z
-    .enum(["added", "known", "unchanged", "too-late"])
-    .describe("The date of an `unchanged` file is kept, but makes no version."),
 });
 
 const progress = z.object({
@@ -39,7 +38,7 @@ export const pastRoutes: Route[] = [
       dateOrder: z.enum(["dmy", "mdy"]).optional(),
     }),
     maxBytes: 64 * 1024 * 1024,
-    response: z.object({ added: z.int().describe("The versions that were made."), files: z.array(outcome) }),
+    response: z.object({ added: z.int().describe("The versions that were made."), files: z.array(fileOutcomeSchema) }),
     handle({ ctx, access, params, body }) {
       const uploads = body.files.map(({ base64, ...named }) => ({ ...named, bytes: Buffer.from(base64, "base64") }));
       return bringInFiles(ctx, access, params.id, uploads, body.dateOrder);

@@ -1,16 +1,19 @@
 import { z } from "zod";
 import { pageOf, publicRoute, type Route, route } from "@/lib/api/route";
 import { emailField } from "@/lib/auth";
-import { Severity, VersionKind, VersionSource } from "@/lib/generated/prisma/enums";
-import { stanceSchema } from "@/lib/hosts";
+import { Severity } from "@/lib/generated/prisma/enums";
 import {
   addAddress,
+  addressSchema,
   buildReport,
+  hostFiguresSchema,
   listAddresses,
   listRecipients,
   MAX_COMMENT,
   readPeriod,
+  recipientSchema,
   removeAddress,
+  reportChangeSchema,
   reportCsv,
   reportLink,
   resumeReports,
@@ -21,12 +24,12 @@ import {
   setSubscribed,
   statusSchema,
   stopReports,
+  totalsSchema,
 } from "@/lib/reports";
 
 const day = z.string().optional().describe("A UTC day, such as 2024-03-31. With neither, this month.");
 const periodQuery = z.object({ from: day, to: day });
 const figure = z.number().nullable();
-const counts = z.object({ changes: z.int(), incidents: z.int(), checks: z.int(), availability: figure });
 
 const report = z.object({
   domain: z.string().nullable().describe("Null in a client's report."),
@@ -36,23 +39,8 @@ const report = z.object({
   verdict: statusSchema.extend({ text: z.string() }),
   comment: z.string().nullable(),
   sections: z.array(sectionSchema).describe("What the page and the email say under the verdict."),
-  totals: counts.extend({
-    hosts: z.int(),
-    unresolved: z.int(),
-    recovered: z.int(),
-    medianRecoveryMs: figure,
-    longestRecoveryMs: figure,
-    hostsUnderPolicy: z.int(),
-    compliantHosts: z.int(),
-  }),
-  hosts: z.array(
-    counts.extend({
-      hostId: z.string(),
-      origin: z.string(),
-      departures: figure,
-      stance: stanceSchema.nullable().describe("Who could use it at the period's end, beside what was agreed."),
-    }),
-  ),
+  totals: totalsSchema,
+  hosts: z.array(hostFiguresSchema),
   incidents: z.array(
     z.object({
       id: z.string(),
@@ -66,26 +54,8 @@ const report = z.object({
       worstMs: figure.describe("How long it was at its worst, where it got better before it ended."),
     }),
   ),
-  changes: z.array(
-    z.object({
-      id: z.string(),
-      origin: z.string(),
-      at: z.date(),
-      kind: z.enum(VersionKind),
-      source: z.enum(VersionSource),
-      sentences: z.array(z.string()),
-    }),
-  ),
+  changes: z.array(reportChangeSchema),
 });
-
-const recipient = z.object({
-  memberId: z.string(),
-  name: z.string(),
-  email: z.string(),
-  guest: z.boolean(),
-  subscribed: z.boolean(),
-});
-const address = z.object({ id: z.string(), email: z.string(), stopped: z.boolean().describe("It has unsubscribed.") });
 
 const byEditor = { role: "editor", wholeTeam: true } as const;
 
@@ -149,7 +119,7 @@ function routesUnder(
       path: `${base}/recipients`,
       summary: `List the members who can get ${whose} monthly report`,
       role: "viewer",
-      response: pageOf(recipient),
+      response: pageOf(recipientSchema),
       handle: async ({ ctx, access, params }) => ({
         items: await listRecipients(ctx, access, subjectOf(params)),
         next: null,
@@ -169,7 +139,7 @@ function routesUnder(
       method: "GET",
       path: `${base}/addresses`,
       summary: `List the addresses without an account that get ${whose} monthly report`,
-      response: pageOf(address),
+      response: pageOf(addressSchema),
       handle: async ({ ctx, access, params }) => ({
         items: await listAddresses(ctx, access, subjectOf(params)),
         next: null,

@@ -1,7 +1,8 @@
+import { z } from "zod";
 import type { Context } from "@/lib/context";
 import type { FindingGroup } from "@/lib/findings";
 import type { Prisma } from "@/lib/generated/prisma/client";
-import type { Resolution, Severity, VersionKind, VersionSource } from "@/lib/generated/prisma/enums";
+import { type Resolution, type Severity, VersionKind, VersionSource } from "@/lib/generated/prisma/enums";
 import { versionSentences } from "@/lib/history";
 import { type Gist, gistCodec } from "@/lib/incidents";
 import type { Period } from "./period";
@@ -15,14 +16,15 @@ export interface Scope {
   until: Date;
 }
 
-export interface ReportChange {
-  id: string;
-  origin: string;
-  at: Date;
-  kind: VersionKind;
-  source: VersionSource;
-  sentences: string[];
-}
+export const reportChangeSchema = z.object({
+  id: z.string(),
+  origin: z.string(),
+  at: z.date(),
+  kind: z.enum(VersionKind),
+  source: z.enum(VersionSource),
+  sentences: z.array(z.string()),
+});
+export type ReportChange = z.infer<typeof reportChangeSchema>;
 
 export interface ReportIncident {
   id: string;

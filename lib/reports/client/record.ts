@@ -1,8 +1,9 @@
+import { z } from "zod";
 import { type Access, visibleHosts } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { availabilityOf, type CheckCounts, checksBetween } from "@/lib/history";
-import { type Stance, stancesBefore } from "@/lib/hosts";
+import { stanceSchema, stancesBefore } from "@/lib/hosts";
 import { DAY } from "@/lib/platform/time";
 import {
   changesWhere,
@@ -14,35 +15,34 @@ import {
 } from "./entries";
 import type { Period } from "./period";
 
-export interface HostFigures {
-  hostId: string;
-  origin: string;
-  changes: number;
-  incidents: number;
-  checks: number;
-  availability: number | null;
+const figure = z.number().nullable();
+const countsSchema = z.object({ changes: z.int(), incidents: z.int(), checks: z.int(), availability: figure });
+
+export const hostFiguresSchema = countsSchema.extend({
+  hostId: z.string(),
+  origin: z.string(),
   /** Null where no policy applies. */
-  departures: number | null;
-  /** At the period's end. Null before its first file. */
-  stance: Stance | null;
+  departures: figure,
+  /** Null before its first file. */
+  stance: stanceSchema.nullable().describe("Who could use it at the period's end, beside what was agreed."),
+});
+
+export interface HostFigures extends z.infer<typeof hostFiguresSchema> {
   /** Checks reached it throughout its part of the period. */
   seenDaily: boolean;
 }
 
-export interface Totals {
-  hosts: number;
-  changes: number;
-  incidents: number;
+export const totalsSchema = countsSchema.extend({
+  hosts: z.int(),
   /** Still open when the period ended. */
-  unresolved: number;
-  recovered: number;
-  medianRecoveryMs: number | null;
-  longestRecoveryMs: number | null;
-  checks: number;
-  availability: number | null;
-  hostsUnderPolicy: number;
-  compliantHosts: number;
-}
+  unresolved: z.int(),
+  recovered: z.int(),
+  medianRecoveryMs: figure,
+  longestRecoveryMs: figure,
+  hostsUnderPolicy: z.int(),
+  compliantHosts: z.int(),
+});
+export type Totals = z.infer<typeof totalsSchema>;
 
 /** What was recorded of some domains in a period. Once that has ended, it always reads the same. */
 export interface PeriodRecord {

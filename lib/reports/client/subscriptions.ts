@@ -1,4 +1,5 @@
 import { v7 as uuid } from "uuid";
+import { z } from "zod";
 import { type Access, hasRole, memberOf } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { guestDomains } from "@/lib/db";
@@ -8,20 +9,22 @@ import { conflict, forbidden, invalid, notFound, tooLarge } from "@/lib/platform
 import { monthOf } from "./period";
 import { type Found, findSubject, type Subject } from "./subject";
 
-export interface Recipient {
-  memberId: string;
-  name: string;
-  email: string;
-  guest: boolean;
-  subscribed: boolean;
-}
+export const recipientSchema = z.object({
+  memberId: z.string(),
+  name: z.string(),
+  email: z.string(),
+  guest: z.boolean(),
+  subscribed: z.boolean(),
+});
+export type Recipient = z.infer<typeof recipientSchema>;
 
+export const addressSchema = z.object({
+  id: z.string(),
+  email: z.string(),
+  stopped: z.boolean().describe("It has unsubscribed."),
+});
 /** Someone with no account who gets a report. */
-export interface Address {
-  id: string;
-  email: string;
-  stopped: boolean;
-}
+export type Address = z.infer<typeof addressSchema>;
 
 const STOP = "stop-reports";
 const MAX_ADDRESSES = 50;

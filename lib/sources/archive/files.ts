@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Access } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { MAX_ROBOTS_BYTES } from "@/lib/fetch";
@@ -7,7 +8,7 @@ import { openZip, UnpackBudget } from "@/lib/import/read";
 import { invalid, tooLarge } from "@/lib/platform/errors";
 import { clip, count } from "@/lib/platform/words";
 import { parseRobots } from "@/lib/robots";
-import { type BroughtIn, bringIn } from "./bring-in";
+import { bringIn } from "./bring-in";
 import { type DateOrder, readNameDates } from "./name-date";
 
 export interface DatedFile {
@@ -17,11 +18,14 @@ export interface DatedFile {
   date?: string | undefined;
 }
 
-export interface FileOutcome {
-  name: string;
-  at: Date;
-  outcome: BroughtIn["outcomes"][number];
-}
+export const fileOutcomeSchema = z.object({
+  name: z.string(),
+  at: z.date(),
+  outcome: z
+    .enum(["added", "known", "unchanged", "too-late"])
+    .describe("The date of an `unchanged` file is kept, but makes no version."),
+});
+export type FileOutcome = z.infer<typeof fileOutcomeSchema>;
 
 export const MAX_FILES = 1000;
 const PROBLEMS_NAMED = 10;

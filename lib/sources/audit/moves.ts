@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type Access, visibleHosts } from "@/lib/auth";
 import { assessEdit } from "@/lib/checks";
 import type { Context } from "@/lib/context";
@@ -12,12 +13,13 @@ import { HOME } from "./pages";
 
 type Redirects = AuditMemory["redirects"];
 
-/** Another host that watched pages redirect to. `hostId` is null while it is not watched. */
-export interface Move {
-  origin: string;
-  pages: number;
-  hostId: string | null;
-}
+export const moveSchema = z.object({
+  origin: z.string(),
+  pages: z.int().describe("How many of the pages that are looked at redirect there."),
+  hostId: z.string().nullable().describe("Null while it is not watched."),
+});
+/** Another host that watched pages redirect to. */
+type Move = z.infer<typeof moveSchema>;
 
 export async function movesOf(ctx: Context, access: Access, host: Host, redirects: Redirects): Promise<Move[]> {
   const targets = Object.values(redirects)

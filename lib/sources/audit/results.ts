@@ -5,23 +5,17 @@ import { getHost } from "@/lib/hosts";
 import { conflict } from "@/lib/platform/errors";
 import { askFor } from "@/lib/tasks";
 import { type LastLook, storedMemory } from "./memory";
-import { movesOf } from "./moves";
+import { moveSchema, movesOf } from "./moves";
 
 const state = z.enum(["ok", "problem", "rechecking", "unknown"]);
 const result = z.object({ subject: z.string(), state, detail: z.string(), checkedAt: z.date() });
 export type AuditResult = z.infer<typeof result>;
 
-const move = z.object({
-  origin: z.string(),
-  pages: z.int().describe("How many of the pages that are looked at redirect there."),
-  hostId: z.string().nullable().describe("Null while it is not watched."),
-});
-
 export const auditResults = z.object({
   queued: z.boolean().describe("Someone asked for an audit that has not run yet."),
   sitemaps: z.array(result),
   pages: z.array(result),
-  moves: z.array(move).describe("The other hosts that pages redirect to."),
+  moves: z.array(moveSchema).describe("The other hosts that pages redirect to."),
 });
 
 export async function getAudit(ctx: Context, access: Access, hostId: string): Promise<z.infer<typeof auditResults>> {

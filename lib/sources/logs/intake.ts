@@ -1,10 +1,11 @@
 import { mkdir } from "node:fs/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
 import { type Access, visibleHosts } from "@/lib/auth";
 import { type Context, perContext } from "@/lib/context";
 import type { Host, Prisma } from "@/lib/generated/prisma/client";
 import { getHost } from "@/lib/hosts";
-import { LogReader, type LogSummary } from "@/lib/logs";
+import { LogReader } from "@/lib/logs";
 import { Refusal } from "@/lib/platform/errors";
 import { FairShare } from "@/lib/platform/fair-share";
 import { uploadFolder } from "@/lib/platform/settings";
@@ -27,20 +28,25 @@ interface Log {
   stream(): AsyncIterable<Uint8Array>;
 }
 
-export interface Intake
-  extends Pick<
-    LogSummary,
-    "lines" | "requests" | "crawlerRequests" | "unreadable" | "unreadableLines" | "withoutAgent"
-  > {
-  formats: string[];
-  first: Date | null;
-  last: Date | null;
-  stored: number;
-  repeated: number;
-  tooLate: number;
-  leftOut: number;
-  hosts: { name: string; hostId: string | null; requests: number }[];
-}
+export const intakeSchema = z.object({
+  lines: z.int(),
+  requests: z.int().describe("Everyone's, on any host."),
+  crawlerRequests: z.int(),
+  unreadable: z.int(),
+  unreadableLines: z.array(z.object({ file: z.string(), line: z.int() })).describe("The first hundred."),
+  withoutAgent: z.int(),
+  formats: z.array(z.string()),
+  first: z.date().nullable(),
+  last: z.date().nullable(),
+  stored: z.int().describe("Crawlers' requests that were new."),
+  repeated: z.int().describe("Those that were stored already."),
+  tooLate: z.int().describe("Those of days that have only their totals left, to which nothing is added."),
+  leftOut: z.int().describe("Everyone's requests for hosts that the team does not watch."),
+  hosts: z
+    .array(z.object({ name: z.string(), hostId: z.string().nullable(), requests: z.int() }))
+    .describe("The fifty busiest that the log names."),
+});
+export type Intake = z.infer<typeof intakeSchema>;
 
 /** What waits in memory to be stored. */
 const ROUND = { requests: 50_000, characters: 16_000_000 };

@@ -3,7 +3,7 @@ import type { Context } from "@/lib/context";
 import { robotsOf } from "@/lib/db";
 import type { FindingGroup } from "@/lib/findings";
 import { expectedOf, type HostWithTeam, watchedCrawlers } from "@/lib/hosts";
-import { type CrawlerReplay, type OpenPattern, OpenPatterns, Replay, savingPhrase } from "@/lib/logs";
+import { type CrawlerReplay, OpenPatterns, Replay, savingPhrase } from "@/lib/logs";
 import { capitalised, clip, count } from "@/lib/platform/words";
 import type { Robots } from "@/lib/robots";
 import { eachInSlices } from "./block";
@@ -71,14 +71,21 @@ export async function priceOf(
   };
 }
 
-export interface Waste {
-  items: OpenPattern[];
-  /** Whose requests were counted. */
-  crawlers: string[];
-  /** Without click figures, a pattern is listed only because it holds no key URL. */
-  knowsClicks: boolean;
-  basis: string | null;
-}
+export const wasteSchema = z.object({
+  items: z.array(
+    z.object({
+      pattern: z.string(),
+      rules: z.array(z.string()).describe("The Disallow values that would close it."),
+      requests: z.int(),
+      share: z.number(),
+      example: z.string(),
+    }),
+  ),
+  crawlers: z.array(z.string()).describe("Whose requests were counted."),
+  knowsClicks: z.boolean().describe("If not, a pattern is listed because it holds no key URL."),
+  basis: z.string().nullable().describe("Which logs it is from; null without any of the last 30 days."),
+});
+export type Waste = z.infer<typeof wasteSchema>;
 
 /** The folders and parameters that the live file leaves open, that take most requests, and that bring no clicks. */
 export async function wasteOn(ctx: Context, host: HostWithTeam): Promise<Waste> {
