@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { type Context, perContext } from "@/lib/context";
@@ -13,6 +13,7 @@ import {
 } from "@/lib/findings";
 import { Severity, type Version } from "@/lib/generated/prisma/client";
 import { expectedOf, type HostWithTeam, WITH_TEAM } from "@/lib/hosts";
+import { FairShare } from "@/lib/platform/fair-share";
 
 export const costSchema = z.object({
   keyUrls: z.int().describe("How many the host has today."),
@@ -47,14 +48,12 @@ function costOf({ findings, totals }: Evaluation, { staging, own }: Expected): C
 /** A file never changes, and a host's revision goes up with all that is expected of it. So no entry goes stale. */
 const keyOf = ({ id, revision }: HostWithTeam, hash: string): string => `${id} ${revision} ${hash}`;
 
-const ledgerOf = perContext(() => ({
-  known: new LRUCache<string, Cost>({ max: 20_000 }),
-  /** By team. One host is priced at a time, since its key URLs are held in memory meanwhile. */
-  queues: new Map<string, Promise<void>>(),
-}));
+const knownOf = perContext(() => new LRUCache<string, Cost>({ max: 20_000 }));
+/** Any number of teams, but one host of each at a time, since its key URLs are held in memory meanwhile. */
+const turnsOf = perContext(() => new FairShare(Number.MAX_SAFE_INTEGER, 0));
 
 async function price(ctx: Context, hosts: HostWithTeam[], versions: readonly Priced[]): Promise<void> {
-  const { known } = ledgerOf(ctx);
+  const known = knownOf(ctx);
   for (const host of hosts) {
     let expected: Expected | undefined;
     for (const { hostId, bodyHash } of versions) {
@@ -65,16 +64,6 @@ async function price(ctx: Context, hosts: HostWithTeam[], versions: readonly Pri
       await nextTurn();
     }
   }
-}
-
-function enqueue(ctx: Context, teamId: string, work: () => Promise<void>): Promise<void> {
-  const { queues } = ledgerOf(ctx);
-  const done: Promise<void> = (queues.get(teamId) ?? Promise.resolve())
-    .then(work)
-    .catch((error: unknown) => ctx.log.warn({ err: error }, "Versions could not be priced"))
-    .finally(() => queues.get(teamId) === done && queues.delete(teamId));
-  queues.set(teamId, done);
-  return done;
 }
 
 /**
@@ -94,16 +83,16 @@ export async function costsOf(ctx: Context, versions: readonly Priced[], waitMs:
     new Map(
       versions.flatMap(({ id, hostId, bodyHash }) => {
         const host = byId.get(hostId);
-        const cost = host && ledgerOf(ctx).known.get(keyOf(host, bodyHash));
+        const cost = host && knownOf(ctx).get(keyOf(host, bodyHash));
         return cost ? [[id, cost]] : [];
       }),
     );
   const teamId = hosts[0]?.teamId;
   if (teamId && ready().size < versions.length) {
-    await new Promise((resolve) => {
-      const timer = setTimeout(resolve, waitMs);
-      enqueue(ctx, teamId, () => price(ctx, hosts, versions)).then(() => resolve(clearTimeout(timer)));
-    });
+    const priced = turnsOf(ctx)
+      .run(teamId, 1, () => price(ctx, hosts, versions))
+      .catch((error: unknown) => ctx.log.warn({ err: error }, "Versions could not be priced"));
+    await Promise.race([priced, sleep(waitMs, null, { ref: false })]);
   }
   return ready();
 }
