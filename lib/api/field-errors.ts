@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { count } from "@/lib/platform/words";
+import { capitalised, count } from "@/lib/platform/words";
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -93,5 +93,5 @@ function demand(issue: Issue): string {
 
 /** A sentence for a person, wherever a schema has none of its own. It never repeats the value, which may be a secret. */
 export function fieldError(issue: Issue): string {
-  return `${fieldName(issue.path ?? []).replace(/^./, (letter) => letter.toUpperCase())} ${demand(issue)}.`;
+  return `${capitalised(fieldName(issue.path ?? []))} ${demand(issue)}.`;
 }

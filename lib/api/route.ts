@@ -99,6 +99,16 @@ export function publicRoute<
   return { ...definition, role: null } as unknown as Route;
 }
 
+/** The name that a person gives a `thing`, such as a draft. */
+export function nameFor(thing: string): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1, `Give the ${thing} a name.`)
+    .max(100)
+    .regex(/^\P{Cc}*$/u, "A name is one line of text.");
+}
+
 export const pageQuery = z.object({
   cursor: z.string().max(4096).optional(),
   limit: z.coerce.number().int().min(1).max(1000).default(100),

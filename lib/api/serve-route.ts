@@ -1,4 +1,4 @@
-import { type Exchange, networkOf, recordAuditEntry, spend, teamsOf } from "@/lib/auth";
+import { type Caller, type Exchange, networkOf, recordAuditEntry, spend, teamsOf } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { addedBy, describeBody, namedBy } from "./audit-detail";
 import { admit, changesSomething, refuseForgery } from "./gate";
@@ -26,7 +26,7 @@ async function callAndLog(
   ctx: Context,
   route: TeamRoute,
   exchange: Exchange,
-  { access, user }: Awaited<ReturnType<typeof admit>>,
+  { access, user }: Caller,
   input: Input,
 ): Promise<unknown> {
   const notes: string[] = [];

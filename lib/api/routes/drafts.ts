@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageOf, pageQuery, type Route, route } from "@/lib/api/route";
+import { nameFor, pageOf, pageQuery, type Route, route } from "@/lib/api/route";
 import { MAX_ROBOTS_BYTES } from "@/lib/fetch";
 import { findingGroupSchema } from "@/lib/findings";
 import {
@@ -22,12 +22,7 @@ const content = {
   text: z.string().optional().describe("The file, which is taken as UTF-8."),
   base64: z.base64().optional().describe("Its exact bytes, in place of `text`."),
 };
-const name = z
-  .string()
-  .trim()
-  .min(1, "Give the draft a name.")
-  .max(100)
-  .regex(/^\P{Cc}*$/u, "A name is one line of text.");
+const name = nameFor("draft");
 const basedOn = z.string().max(64).optional().describe("The `hash` that you saw. If the text has changed since, 409.");
 
 const summary = z.object({

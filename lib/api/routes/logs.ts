@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { publicRoute, type Route, route } from "@/lib/api/route";
+import { nameFor, publicRoute, type Route, route } from "@/lib/api/route";
 import { type Access, visibleHosts } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import type { Host } from "@/lib/generated/prisma/client";
@@ -152,12 +152,7 @@ export const logRoutes: Route[] = [
     summary: "Add a log source",
     role: "editor",
     body: z.object({
-      name: z
-        .string()
-        .trim()
-        .min(1, "Give the source a name.")
-        .max(100)
-        .regex(/^\P{Cc}*$/u, "A name is one line of text."),
+      name: nameFor("source"),
       every: z.enum(LogPace).default("day").describe("After twice this long without a delivery, it is silent."),
     }),
     response: source.extend({ token: z.string().describe("Shown only now.") }),

@@ -57,7 +57,8 @@ export interface ReportIncident {
 type Stake = Pick<FindingGroup, "kind" | "crawlers" | "clicks" | "clickShare">;
 type OpenIncident = ReportIncident & { atEnd: NonNullable<ReportIncident["atEnd"]> };
 
-const isCritical = ({ severity }: { severity: Severity }): number => Number(severity === "critical");
+/** As a number, to sort by. */
+export const isCritical = ({ severity }: { severity: Severity }): number => Number(severity === "critical");
 const shareOf = ({ stake }: ReportIncident): number => (stake?.kind === "site-blocked" ? 1 : (stake?.clickShare ?? 0));
 
 /** By severity, then by the share of clicks, then by time. */

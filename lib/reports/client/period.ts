@@ -14,7 +14,7 @@ export interface Period {
   isMonth: boolean;
 }
 
-const inUtc = (date: Date): DateTime => DateTime.fromJSDate(date, { zone: "UTC" }).setLocale("en");
+export const inUtc = (date: Date): DateTime => DateTime.fromJSDate(date, { zone: "UTC" }).setLocale("en");
 
 function between(first: DateTime, last: DateTime): Period {
   const end = last.plus({ days: 1 });

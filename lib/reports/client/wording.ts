@@ -1,8 +1,8 @@
-import { DateTime } from "luxon";
 import { availabilityText } from "@/lib/history";
 import { displayHost } from "@/lib/platform/display-host";
 import { count, duration, listOf } from "@/lib/platform/words";
 import type { ReportIncident } from "./entries";
+import { inUtc } from "./period";
 import type { Totals } from "./record";
 
 export interface Headline {
@@ -18,12 +18,9 @@ const RESOLUTIONS = {
   withdrawn: "No longer watched",
 };
 
-const inUtc = (date: Date, format: string): string =>
-  DateTime.fromJSDate(date, { zone: "UTC" }).setLocale("en").toFormat(format);
-
-export const dayText = (date: Date): string => inUtc(date, "d MMM yyyy");
+export const dayText = (date: Date): string => inUtc(date).toFormat("d MMM yyyy");
 /** In the zone that a period's days run by, and the same for every reader. */
-export const timeText = (date: Date): string => inUtc(date, "d MMM yyyy, HH:mm 'UTC'");
+export const timeText = (date: Date): string => inUtc(date).toFormat("d MMM yyyy, HH:mm 'UTC'");
 
 export function someHosts(origins: readonly string[]): string {
   const names = [...new Set(origins)].sort().map(displayHost);

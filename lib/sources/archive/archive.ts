@@ -4,6 +4,7 @@ import type { Context } from "@/lib/context";
 import { challengerOf, type HttpResponse, MAX_ROBOTS_BYTES, retryAfterSeconds, statusText } from "@/lib/fetch";
 import { codec } from "@/lib/platform/codec";
 import { MINUTE } from "@/lib/platform/time";
+import { parsedJson } from "@/lib/sources/json";
 
 const capture = z.object({
   /** yyyyMMddHHmmss, in UTC. */
@@ -60,11 +61,9 @@ function onlyOrigin(origin: string): string {
 }
 
 function readTable(body: Uint8Array): string[][] {
-  try {
-    return table.parse(JSON.parse(new TextDecoder().decode(body).trim() || "[]"));
-  } catch {
-    throw new ArchiveFailure("The Wayback Machine's list of captures was not in the documented form.");
-  }
+  const { data } = table.safeParse(parsedJson(new TextDecoder().decode(body).trim() || "[]"));
+  if (!data) throw new ArchiveFailure("The Wayback Machine's list of captures was not in the documented form.");
+  return data;
 }
 
 /** One page of an origin's captures of robots.txt, oldest first. */

@@ -1,11 +1,12 @@
 import { parse } from "tldts";
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { FetchFailure, type HttpResponse, retryAfterSeconds, statusText } from "@/lib/fetch";
+import { FetchFailure, retryAfterSeconds, statusText } from "@/lib/fetch";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { suggestHosts } from "@/lib/hosts";
 import { codec } from "@/lib/platform/codec";
 import { DAY, HOUR, MINUTE, SECOND, shifted } from "@/lib/platform/time";
+import { parsedJson } from "@/lib/sources/json";
 import type { Lease, TaskResult, TaskType } from "@/lib/tasks";
 import { originsOfNames } from "./origins";
 
@@ -56,17 +57,9 @@ async function lookUp(
     // A rate limit is on the monitor, not on one domain.
     return done(waitMs, `It answered ${statusText(response.status)}.`, response.status === 429 ? waitMs : PAUSE_MS);
   }
-  const names = namesIn(response);
-  if (!names) return done(6 * HOUR, "Its answer was not a whole list of certificates.");
+  const rows = certificates.safeParse(parsedJson(new TextDecoder().decode(response.body))).data;
+  if (!rows) return done(6 * HOUR, "Its answer was not a whole list of certificates.");
+  const names = [...new Set(rows.flatMap((row) => [row.common_name ?? "", ...row.name_value.split("\n")]))];
   await suggestHosts(ctx.db, host.teamId, originsOfNames(host, names), "logs", ctx.now());
   return done(7 * DAY, null);
-}
-
-function namesIn({ body }: HttpResponse): string[] | null {
-  try {
-    const rows = certificates.parse(JSON.parse(new TextDecoder().decode(body)));
-    return [...new Set(rows.flatMap((row) => [row.common_name ?? "", ...row.name_value.split("\n")]))];
-  } catch {
-    return null;
-  }
 }

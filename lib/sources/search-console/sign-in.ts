@@ -1,12 +1,12 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Access } from "@/lib/auth";
+import { type Access, randomSecret } from "@/lib/auth";
 import type { Context } from "@/lib/context";
 import { conflict, invalid } from "@/lib/platform/errors";
 import { MINUTE } from "@/lib/platform/time";
+import { parsedJson } from "@/lib/sources/json";
 import { type ConnectionView, connect, orRefusal } from "./connections";
 import { clientTokens, READ_ONLY } from "./google/credential";
-import { parsedJson } from "./google/exchange";
 
 export const SETTINGS_PAGE = "/settings/search-console";
 const VALID_MS = 30 * MINUTE;
@@ -20,7 +20,7 @@ const redirectUri = (ctx: Context): string => ctx.settings.baseUrl + SETTINGS_PA
 export function beginGoogleSignIn(ctx: Context, { teamId, userId }: Access): string {
   const client = ctx.settings.searchConsoleOAuth;
   if (!client) throw conflict("Signing in to Google needs SEARCH_CONSOLE_CLIENT_ID and SEARCH_CONSOLE_CLIENT_SECRET.");
-  const verifier = randomBytes(32).toString("base64url");
+  const verifier = randomSecret();
   const query = new URLSearchParams({
     client_id: client.clientId,
     redirect_uri: redirectUri(ctx),

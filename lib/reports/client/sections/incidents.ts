@@ -1,7 +1,7 @@
 import { crawlerNames } from "@/lib/findings";
 import { displayHost } from "@/lib/platform/display-host";
 import { capitalised, count, duration, percent } from "@/lib/platform/words";
-import { openAtEnd, type ReportIncident, worstFirst } from "@/lib/reports/client/entries";
+import { isCritical, openAtEnd, type ReportIncident, worstFirst } from "@/lib/reports/client/entries";
 import { dayText, someHosts, timeText } from "@/lib/reports/client/wording";
 import { stepFor } from "./advice";
 import { type Entry, leftOut, type Material, type Status, type Written } from "./section";
@@ -59,7 +59,6 @@ export function incidentsSection({ incidents, totals }: Material): Written | nul
   const ended = worstFirst(incidents.filter(({ resolvedAt }) => resolvedAt !== null));
   const ordered = [...openAtEnd(incidents), ...ended];
   // Open warnings must not crowd out what cost most.
-  const isCritical = ({ severity }: ReportIncident): number => Number(severity === "critical");
   return {
     ...section,
     entries: ordered

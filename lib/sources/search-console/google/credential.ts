@@ -6,7 +6,8 @@ import { codec } from "@/lib/platform/codec";
 import { invalid } from "@/lib/platform/errors";
 import { SECOND } from "@/lib/platform/time";
 import { clip } from "@/lib/platform/words";
-import { exchange, parsedJson } from "./exchange";
+import { parsedJson } from "@/lib/sources/json";
+import { exchange } from "./exchange";
 import { GoogleFailure } from "./failure";
 
 export const READ_ONLY = "https://www.googleapis.com/auth/webmasters.readonly";

@@ -1,18 +1,11 @@
 import type { Context } from "@/lib/context";
 import { FetchFailure } from "@/lib/fetch";
 import { MINUTE } from "@/lib/platform/time";
+import { parsedJson } from "@/lib/sources/json";
 import { GoogleFailure } from "./failure";
 
 /** 25,000 rows of long URLs. */
 const MAX_BYTES = 64 * 1024 * 1024;
-
-export function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** One request, under the address guard. With a body it is a POST. `reply` is undefined unless the answer is JSON. */
 export async function exchange(
