@@ -21,7 +21,6 @@ export interface HostShare extends Origin {
   name: string;
   /** Null when it is not watched. */
   hostId: string | null;
-
   rows: UrlRow[];
   clicks: number;
 }
@@ -29,8 +28,10 @@ export interface HostShare extends Origin {
 /** A file's URLs, each under its host, the host with most first. */
 export interface Plan extends UrlFile {
   shares: HostShare[];
-  /** Rows that are paths with no host. */
-  homeless: number;
+}
+
+function emptyShare(origin: string, hostId: string | null): HostShare {
+  return { origin, domain: parseOrigin(origin).domain, name: displayHost(origin), hostId, rows: [], clicks: 0 };
 }
 
 export async function planImport(
@@ -46,29 +47,19 @@ export async function planImport(
   const file = await examineUrlFile(bytes, { ...options, http: ctx.http, pathOrigin, knownOrigins, anyStatus });
 
   const shares = new Map<string, HostShare>();
-  const newShare = (origin: string): HostShare => {
-    const { domain } = parseOrigin(origin);
-
-    const share = {
-      origin,
-      domain,
-      name: displayHost(origin),
-      hostId: watched.get(origin) ?? null,
-      rows: [],
-      clicks: 0,
-    };
-    shares.set(origin, share);
-    return share;
-  };
   let homeless = 0;
   for (const row of file.rows) {
-    const share = row.origin === null ? null : (shares.get(row.origin) ?? newShare(row.origin));
-    share?.rows.push(row);
-    if (share) share.clicks += row.clicks ?? 0;
-    else homeless++;
+    if (row.origin === null) {
+      homeless++;
+      continue;
+    }
+    const share = shares.get(row.origin) ?? emptyShare(row.origin, watched.get(row.origin) ?? null);
+    share.rows.push(row);
+    share.clicks += row.clicks ?? 0;
+    shares.set(row.origin, share);
   }
   if (homeless > 0) {
     file.questions.push({ choice: "host", message: `The file has ${count(homeless, "path")} without a host.` });
   }
-  return { ...file, homeless, shares: [...shares.values()].sort((one, other) => other.rows.length - one.rows.length) };
+  return { ...file, shares: [...shares.values()].sort((one, other) => other.rows.length - one.rows.length) };
 }

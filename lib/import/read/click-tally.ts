@@ -27,7 +27,7 @@ const other = (mark: Decimal): Decimal => (mark === "point" ? "comma" : "point")
 /** Adds up a column of clicks. What `1.234` means is settled at the end, by the rest of the column. */
 export class ClickTally {
   private readonly undecided: { target: Weighted; whole: number; mark: Decimal }[] = [];
-  private readonly firstUndecided = new Map<Decimal, Example>();
+  private firstUndecided: Example | undefined;
   private readonly shown = new Set<Decimal>();
   private hasUngrouped = false;
   private unreadable: Example | undefined;
@@ -42,7 +42,7 @@ export class ClickTally {
     }
     if (amount.kind === "either") {
       this.undecided.push({ target, whole: amount.whole, mark: amount.mark });
-      if (!this.firstUndecided.has(amount.mark)) this.firstUndecided.set(amount.mark, { text: textOf(cell), row });
+      this.firstUndecided ??= { text: textOf(cell), row };
     }
   }
 
@@ -60,7 +60,7 @@ export class ClickTally {
       questions.push({ choice: "clicksColumn", message });
     }
     const [first] = this.undecided;
-    const example = first && this.firstUndecided.get(first.mark);
+    const example = this.firstUndecided;
     if (!first || !example) return { questions, reading: null };
     const { whole, mark } = first;
     if (!chosen && this.isDoubtful(column)) {

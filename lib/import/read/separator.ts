@@ -8,17 +8,12 @@ import { commonest, shareOf } from "./sheet";
 /** Rarest in URLs and numbers first, so that `/a;1,5` splits at the semicolon. */
 const CANDIDATES: Separator[] = ["tab", "semicolon", "pipe", "comma", "space"];
 
-enum Evidence {
+export enum Evidence {
   None,
   /** The separator could as well be part of the URLs. */
   Doubtful,
   Cells,
   Header,
-}
-
-export interface SeparatorGuess {
-  separator: Separator;
-  basis: "header" | "cells" | "doubtful";
 }
 
 const addressIn = (cells: string[]): string => cells.find(isAddress) ?? "";
@@ -60,14 +55,13 @@ function weigh(text: string, separator: Separator, quotedCells: boolean): Eviden
 }
 
 /** URLs may hold commas and semicolons, so a separator needs more for it than being there. */
-export function guessSeparator(text: string): SeparatorGuess {
+export function guessSeparator(text: string): { separator: Separator; evidence: Evidence } {
   const quotedCells = !firstRows(text, "none").wellQuoted;
   const weights = CANDIDATES.map((separator) => weigh(text, separator, quotedCells));
   const best = Math.max(...weights);
   if (best === Evidence.None) {
     const fitsQuotes = quotedCells ? CANDIDATES.find((separator) => firstRows(text, separator).wellQuoted) : undefined;
-    return { separator: fitsQuotes ?? "none", basis: "cells" };
+    return { separator: fitsQuotes ?? "none", evidence: best };
   }
-  const separator = CANDIDATES[weights.indexOf(best)] ?? "none";
-  return { separator, basis: best === Evidence.Header ? "header" : best === Evidence.Cells ? "cells" : "doubtful" };
+  return { separator: CANDIDATES[weights.indexOf(best)] ?? "none", evidence: best };
 }

@@ -4,7 +4,7 @@ import { clip, count, listOf } from "@/lib/platform/words";
 import { type Choices, type Question, SEPARATORS, type Separator } from "./choices";
 import { delimitedSheet, splitFirstColumn } from "./delimited";
 import { type Layout, layoutOf } from "./layout";
-import { guessSeparator } from "./separator";
+import { Evidence, guessSeparator } from "./separator";
 import { type Row, type Sheet, sampleOf, textOf, widthOf } from "./sheet";
 import { listSheet, pagesOfIndex } from "./sitemap-sheet";
 import { readSheetChoice } from "./subtables";
@@ -40,9 +40,9 @@ function chosenSeparator({ separator }: TableOptions): Separator | undefined {
 function openPart(part: Part, chosen: Separator | undefined): Pick<Table, "sheet" | "separator" | "questions"> {
   if (part.kind === "worksheet") return { sheet: part.sheet, separator: null, questions: [] };
   if (part.kind === "sitemap") return { sheet: listSheet(part.sitemap.urls), separator: null, questions: [] };
-  const { separator, basis } = chosen ? { separator: chosen, basis: null } : guessSeparator(part.text);
+  const { separator, evidence } = chosen ? { separator: chosen, evidence: null } : guessSeparator(part.text);
   const message = `The file has no header, so each ${separator} could separate columns or be part of a URL.`;
-  const questions: Question[] = basis === "doubtful" ? [{ choice: "separator", message }] : [];
+  const questions: Question[] = evidence === Evidence.Doubtful ? [{ choice: "separator", message }] : [];
   return { sheet: delimitedSheet(part.text, separator), separator, questions };
 }
 
@@ -58,8 +58,8 @@ async function tableOf(part: Part, options: TableOptions): Promise<Table> {
 
 function separatorWithinCells(sample: Row[]): Separator | null {
   if (sample.some((row) => widthOf(row.cells) > 1)) return null;
-  const { separator, basis } = guessSeparator(sample.map((row) => textOf(row.cells[0])).join("\n"));
-  return basis === "header" ? separator : null;
+  const { separator, evidence } = guessSeparator(sample.map((row) => textOf(row.cells[0])).join("\n"));
+  return evidence === Evidence.Header ? separator : null;
 }
 
 /** Search Console's sheets of queries and of pages differ in their first header only. */
