@@ -1,4 +1,4 @@
-export { type InForce, isRefusal, Judge, type Judgement } from "./judge";
+export { type InForce, isRefusal, Judge } from "./judge";
 export { type OpenPattern, OpenPatterns } from "./open-patterns";
 export { type CrawlDelayRecord, keepsDelay, Pace } from "./pace";
 export { IdCounts } from "./reading/identity";
@@ -7,6 +7,6 @@ export { type CrawlerReplay, Replay, savingPhrase } from "./replay";
 export { type CrawlerRequest, isRobotsPath } from "./request";
 export { type CrawlCounts, countCrawl, noCrawls } from "./tally";
 export { crawlerNamed } from "./who/identify";
-export { domainsOf, lagOf, PROXIES, RANGE_FILES, type RangeFile } from "./who/operators";
-export { type Authenticity, type DownloadedRanges, prefixesIn, Ranges } from "./who/ranges";
+export { domainsOf, PROXIES, RANGE_FILES } from "./who/operators";
+export { type Authenticity, prefixesIn, Ranges } from "./who/ranges";
 export { type NameLookup, verifyByDns } from "./who/reverse-dns";

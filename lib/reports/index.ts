@@ -17,7 +17,7 @@ export { reportChangeSchema } from "./client/entries";
 export { type Letterhead, letterheadOf, logoSize } from "./client/letterhead";
 export { openReportLink, reportLink, revokeReportLinks } from "./client/links";
 export { queueMonthlyReports } from "./client/monthly";
-export { monthOf, type Period, readDay, readPeriod } from "./client/period";
+export { monthOf, readDay, readPeriod } from "./client/period";
 export { hostFiguresSchema, totalsSchema } from "./client/record";
 export { buildReport, LISTED_IN_BRIEF, type Report } from "./client/report";
 export { type Entry, type Section, type Status, sectionSchema, statusSchema } from "./client/sections/section";

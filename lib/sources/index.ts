@@ -12,19 +12,14 @@ export { EVIDENCE_KINDS, exportEvidence } from "./logs/evidence";
 export { type Intake, intakeSchema, readingProgress, takeDelivery, takeLog } from "./logs/intake";
 export { LOG_UPLOAD } from "./logs/limits";
 export { type Price, priceOf, priceSchema, type Waste, wasteOn, wasteSchema } from "./logs/prices";
-export { type GooglebotProgress, googlebotProgress, progressSentence } from "./logs/recovery";
+export { googlebotProgress, progressSentence } from "./logs/recovery";
 export { addSender, admitSender, deleteSender, type Sender, sendersOf } from "./logs/senders";
 export { assertRoom } from "./logs/store";
-export { type CrawlerRow, type CrawlTable, crawlerRowSchema, crawlTable } from "./logs/table";
+export { type CrawlerRow, crawlerRowSchema, crawlTable } from "./logs/table";
 export { crawlsTask } from "./logs/task";
 export { type Offer, offeredCrawlers } from "./logs/unknown";
 export { crawlerWords } from "./logs/wording";
-export {
-  type ClicksAround,
-  countedUrls,
-  PERIODS,
-  perDay,
-} from "./search-console/clicks/around";
+export { type ClicksAround, countedUrls, PERIODS, perDay } from "./search-console/clicks/around";
 export { type ClickChart, clickChart, clicksOverTime, hasSearchConsole } from "./search-console/clicks/host";
 export { clicksOfIncidents } from "./search-console/clicks/incident";
 export {
