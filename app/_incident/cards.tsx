@@ -1,14 +1,12 @@
 import { Download, FilePen } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout, Card, DiffView, LinkButton, Time } from "@/app/_ui";
-import { DecidingLine, FindingTable } from "@/app/_ui/findings";
+import { DecidingLine, FindingTable, SHOWN_FINDINGS } from "@/app/_ui/findings";
 import { Sentences } from "@/app/_ui/sentences";
 import type { Fix } from "@/lib/findings";
 import { KINDS } from "@/lib/findings/browser";
 import { adviceFor, causeSentences, ENDING_WORDS, type IncidentDetail, type LineRow, RECRAWL } from "@/lib/incidents";
 import { capitalised, count, duration } from "@/lib/platform/words";
-
-const SHOWN_FINDINGS = 6;
 
 /** How it ended, or else its cause and what crawlers make of it. `children` are links to related incidents. */
 export function Situation({

@@ -17,7 +17,7 @@ export interface ButtonLook {
   className?: string;
 }
 
-export function buttonClass({ variant = "secondary", size = "md", className }: ButtonLook): string {
+function buttonClass({ variant = "secondary", size = "md", className }: ButtonLook): string {
   return clsx(
     "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-lg border font-medium",
     "disabled:cursor-not-allowed disabled:opacity-60 aria-disabled:cursor-progress print:hidden [&_svg]:size-4",

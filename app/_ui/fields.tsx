@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
-export const controlClass =
+const controlClass =
   "block w-full min-w-0 rounded-lg border border-line-strong bg-surface px-3 text-base text-ink placeholder:text-muted/85 focus-visible:outline-offset-0 disabled:bg-sunken disabled:text-muted sm:text-sm";
 
 interface Labelled {
@@ -117,11 +117,11 @@ export function Checkbox({
 interface FieldsetProps {
   legend: ReactNode;
   hint?: ReactNode;
-  className?: string;
+  className: string;
   children: ReactNode;
 }
 
-export function Fieldset({ legend, hint, className = "space-y-1.5", children }: FieldsetProps): ReactNode {
+export function Fieldset({ legend, hint, className, children }: FieldsetProps): ReactNode {
   return (
     <fieldset className="min-w-0">
       <legend className="font-medium">{legend}</legend>

@@ -7,7 +7,7 @@ import { TONE_FILL, TONE_TEXT, type Tone } from "./tone";
 
 export interface LineMark {
   line: number;
-  tone?: Tone;
+  tone: Tone;
   /** Shown under the line, so that the colour is never the only sign. */
   note?: ReactNode;
 }
@@ -24,7 +24,7 @@ export function RuleText({ text }: { text: string }): ReactNode {
   );
 }
 
-const LINES = "py-2 font-mono text-[13px] leading-6";
+const LINES = "max-h-[32rem] py-2 font-mono text-[13px] leading-6";
 const GUTTER = "w-12 shrink-0 select-none pr-3 text-right text-muted";
 const TEXT = "wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap pr-3";
 
@@ -34,18 +34,11 @@ interface FileViewProps {
   label?: string;
   /** Gives each line the id `L<number>`, for links. Once in a page at most. */
   anchors?: boolean;
-  className?: string;
 }
 
-export function FileView({
-  lines,
-  marks = [],
-  label = "robots.txt",
-  anchors,
-  className = "max-h-[32rem]",
-}: FileViewProps): ReactNode {
+export function FileView({ lines, marks = [], label = "robots.txt", anchors }: FileViewProps): ReactNode {
   return (
-    <ScrollRegion label={label} className={clsx(LINES, className)}>
+    <ScrollRegion label={label} className={LINES}>
       {lines.map(({ number, text }, index) => {
         const own = marks.filter((mark) => mark.line === number);
         const skipped = number > (lines[index - 1]?.number ?? number) + 1;
@@ -55,14 +48,14 @@ export function FileView({
             id={anchors ? `L${number}` : undefined}
             className={clsx(
               "flex scroll-mt-24 target:bg-accent-soft",
-              own[0] && TONE_FILL[own[0].tone ?? "warn"],
+              own[0] && TONE_FILL[own[0].tone],
               skipped && "border-t border-dashed",
             )}
           >
             <span className={GUTTER}>{number}</span>
             <div className={TEXT}>
               <RuleText text={text} />
-              {own.map(({ tone = "warn", note }, position) => (
+              {own.map(({ tone, note }, position) => (
                 <p key={position} className={clsx("pb-1 font-sans text-xs empty:hidden", TONE_TEXT[tone])}>
                   {note}
                 </p>
@@ -89,7 +82,7 @@ function followsGap(lines: DiffLine[], index: number): boolean {
 
 export function DiffView({ diff, label = "Changed lines" }: { diff: ShortDiff; label?: string }): ReactNode {
   return (
-    <ScrollRegion label={label} className={clsx(LINES, "max-h-[32rem]")}>
+    <ScrollRegion label={label} className={LINES}>
       {diff.lines.map(({ sign, number, text }, index) => (
         <div
           key={`${sign}${number}`}

@@ -7,7 +7,7 @@ import { CopyButton } from "./copy-button";
 import { FileView, RuleText } from "./file-view";
 import { Table, Td, Th } from "./table";
 
-const SHOWN_FINDINGS = 6;
+export const SHOWN_FINDINGS = 6;
 
 export function DecidingLine({ line }: { line: QuotedLine | null | undefined }): ReactNode {
   if (!line) return <span className="text-[13px] text-muted">No rule matches</span>;
@@ -81,36 +81,15 @@ function Mend({ findings }: { findings: Finding[] }): ReactNode {
   );
 }
 
-interface GroupCardProps {
-  group: FindingGroup;
-  /** In place of the group's title, when the page has said that already. */
-  heading?: string;
-  /** A link to the findings that are left out. */
-  more?: ReactNode;
-  actions?: ReactNode;
-}
-
-export function FindingGroupCard({ group, heading, more, actions }: GroupCardProps): ReactNode {
+export function FindingGroupCard({ group }: { group: FindingGroup }): ReactNode {
   const { kind, title, lines } = group;
   const top = group.top.slice(0, SHOWN_FINDINGS);
   const isTabular = KINDS[kind].subject !== null;
   const details = isTabular ? [] : [...new Set(top.flatMap(({ detail }) => detail ?? []))];
   const hidden = group.count - top.length;
   const hasBody = isTabular || lines.length > 0 || details.length > 0 || top.some(({ fix }) => fix);
-  if (heading && !hasBody) return null;
   return (
-    <Card
-      flush
-      title={heading ?? capitalised(title)}
-      actions={actions}
-      footer={
-        hidden > 0 && (
-          <>
-            {count(hidden, "more is", "more are")} not shown. {more}
-          </>
-        )
-      }
-    >
+    <Card flush title={capitalised(title)} footer={hidden > 0 && `${count(hidden, "more is", "more are")} not shown.`}>
       {hasBody && (
         <div className="divide-y">
           {details.length > 0 && (

@@ -9,18 +9,18 @@ export {
   StandingBadge,
   VerdictBadge,
 } from "./badges";
-export { Button, buttonClass, LinkButton } from "./button";
+export { Button, LinkButton } from "./button";
 export { callApi } from "./call-api";
 export { Callout } from "./callout";
 export { Card, Code, CodeBlock, Facts } from "./card";
 export { CopyButton } from "./copy-button";
 export { Dialog } from "./dialog";
 export { EmptyState } from "./empty-state";
-export { Checkbox, controlClass, Fieldset, Input, Select, Textarea } from "./fields";
+export { Checkbox, Fieldset, Input, Select, Textarea } from "./fields";
 export { DiffView, FileView, type LineMark, RuleText } from "./file-view";
 export { FilterForm } from "./filter-form";
 export { Fold } from "./fold";
-export { type FormValues, formValues } from "./form-values";
+export type { FormValues } from "./form-values";
 export { HostName } from "./host-name";
 export { Link } from "./link";
 export { LiveRefresh } from "./live-refresh";
@@ -31,7 +31,7 @@ export { PublicFrame } from "./public-frame";
 export { hrefWith, type Query, readQuery, type SearchParams } from "./query";
 export { Stat, Stats } from "./stat";
 export { ScrollRegion, Table, Td, Th } from "./table";
-export { type Tab, Tabs } from "./tabs";
+export { Tabs } from "./tabs";
 export { Time } from "./time";
 export { TONE_FILL, TONE_TEXT, type Tone } from "./tone";
 export { useAction } from "./use-action";

@@ -10,7 +10,6 @@ import { type IncidentView, openSharedLink, viewOfIncident } from "@/lib/inciden
 import { displayHost } from "@/lib/platform/display-host";
 import { capitalised } from "@/lib/platform/words";
 
-export const dynamic = "force-dynamic";
 export const metadata: Metadata = { title: "Incident", robots: { index: false }, referrer: "no-referrer" };
 
 export default async function SharedIncidentPage({

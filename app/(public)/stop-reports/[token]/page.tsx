@@ -5,7 +5,6 @@ import { listOf } from "@/lib/platform/words";
 import { subscriptionOf } from "@/lib/reports";
 
 export const metadata = { title: "Monthly reports" };
-export const dynamic = "force-dynamic";
 
 /** Opening it changes nothing, since mail scanners open links too. */
 export default async function StopReportsPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {

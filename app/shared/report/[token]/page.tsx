@@ -7,8 +7,6 @@ import { orRefusal } from "@/app/(public)/or-refusal";
 import { pageContext } from "@/lib/context";
 import { buildReport, LISTED_IN_BRIEF, letterheadOf, openReportLink } from "@/lib/reports";
 
-export const dynamic = "force-dynamic";
-
 interface Props {
   params: Promise<{ token: string }>;
 }

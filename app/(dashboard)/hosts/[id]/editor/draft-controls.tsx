@@ -147,9 +147,7 @@ function Approve({ id, basedOn, test }: { id: string; basedOn: string | undefine
           submit="Approve draft"
           onSuccess={close}
           actions={<Button onClick={close}>Cancel</Button>}
-        >
-          {null}
-        </ApiForm>
+        />
       </Dialog>
     </>
   );

@@ -80,7 +80,6 @@ export function Tester({ hostId, origin, initialUrls, watched, customCrawlers, d
             placeholder={`/products/shoes\n${origin}/search?q=boots`}
             defaultValue={initialUrls}
             onChange={reader.forget}
-            rows={4}
             mono
             required
           />

@@ -105,7 +105,6 @@ export function AddUrls({ hostId }: { hostId: string }): ReactNode {
         <Textarea
           mono
           required
-          rows={4}
           label="URLs or paths, one a line"
           placeholder={"/\n/products/"}
           className="md:row-span-2"
