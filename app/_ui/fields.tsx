@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ElementType, type ReactNode, useId } from "react";
 
 const controlClass =
   "block w-full min-w-0 rounded-lg border border-line-strong bg-surface px-3 text-base text-ink placeholder:text-muted/85 focus-visible:outline-offset-0 disabled:bg-sunken disabled:text-muted sm:text-sm";
@@ -12,25 +12,27 @@ interface Labelled {
   className?: string;
 }
 
-interface ControlIds {
-  id: string;
-  "aria-describedby": string | undefined;
+interface FieldProps extends Labelled {
+  control: ElementType;
+  /** The control's own classes. `className` goes on the box around it and its label. */
+  look: string;
+  /** Any other props go to the control. */
+  [attribute: string]: unknown;
 }
 
-function Field({
-  label,
-  hint,
-  hideLabel,
-  className,
-  control,
-}: Labelled & { control: (ids: ControlIds) => ReactNode }): ReactNode {
+function Field({ label, hint, hideLabel, className, control: Control, look, ...props }: FieldProps): ReactNode {
   const id = useId();
   return (
     <div className={clsx("relative min-w-0", className)}>
       <label htmlFor={id} className={hideLabel ? "sr-only" : "mb-1.5 block font-medium"}>
         {label}
       </label>
-      {control({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      <Control
+        id={id}
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        className={clsx(controlClass, look)}
+        {...props}
+      />
       {hint && (
         <p id={`${id}-hint`} className="mt-1.5 text-[13px] text-muted">
           {hint}
@@ -42,46 +44,16 @@ function Field({
 
 const FILE_BUTTON = "py-1.5 file:mr-3 file:cursor-pointer file:font-medium file:text-accent";
 
-export function Input({ label, hint, hideLabel, className, ...props }: Labelled & ComponentProps<"input">): ReactNode {
-  const look = clsx(controlClass, "h-9", props.type === "file" && FILE_BUTTON);
-  return (
-    <Field
-      {...{ label, hint, hideLabel, className }}
-      control={(ids) => <input {...ids} className={look} {...props} />}
-    />
-  );
+export function Input(props: Labelled & ComponentProps<"input">): ReactNode {
+  return <Field control="input" look={clsx("h-9", props.type === "file" && FILE_BUTTON)} {...props} />;
 }
 
-export function Textarea({
-  label,
-  hint,
-  hideLabel,
-  className,
-  mono,
-  ...props
-}: Labelled & ComponentProps<"textarea"> & { mono?: boolean }): ReactNode {
-  const look = clsx(controlClass, "py-2", mono && "font-mono");
-  return (
-    <Field
-      {...{ label, hint, hideLabel, className }}
-      control={(ids) => <textarea {...ids} rows={4} spellCheck={!mono} className={look} {...props} />}
-    />
-  );
+export function Textarea({ mono, ...props }: Labelled & ComponentProps<"textarea"> & { mono?: boolean }): ReactNode {
+  return <Field control="textarea" look={clsx("py-2", mono && "font-mono")} rows={4} spellCheck={!mono} {...props} />;
 }
 
-export function Select({
-  label,
-  hint,
-  hideLabel,
-  className,
-  ...props
-}: Labelled & ComponentProps<"select">): ReactNode {
-  return (
-    <Field
-      {...{ label, hint, hideLabel, className }}
-      control={(ids) => <select {...ids} className={clsx(controlClass, "select-arrow h-9")} {...props} />}
-    />
-  );
+export function Select(props: Labelled & ComponentProps<"select">): ReactNode {
+  return <Field control="select" look="select-arrow h-9" {...props} />;
 }
 
 /** Also a radio button, with `type="radio"`. */
