@@ -2,7 +2,7 @@
 
 import { LogOut } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { ApiButton, Select } from "@/app/_ui";
+import { ApiButton, Options, Select } from "@/app/_ui";
 import { followOtherTabs, reloadAt } from "./team-change";
 
 interface TeamSwitchProps {
@@ -22,11 +22,7 @@ export function TeamSwitch({ current, teams }: TeamSwitchProps): ReactNode {
         value={teamId}
         onChange={(event) => setTeamId(event.target.value)}
       >
-        {teams.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        <Options items={teams.map(({ id, name }) => [id, name])} />
       </Select>
       {teamId !== current && (
         <ApiButton

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { Card, callApi, ErrorMessage, Select } from "@/app/_ui";
+import { Card, callApi, ErrorMessage, Options, Select } from "@/app/_ui";
 import type { HostChartData } from "@/lib/history";
 import { CHART_RANGE_NAMES, CHART_RANGES, type ChartRange } from "@/lib/history/browser";
 import { AvailabilityChart, BlockedChart, ResponseTimeChart, SizeChart } from "./charts";
@@ -43,11 +43,7 @@ export function ChartPanel({ hostId, initial, sizeLimit }: ChartPanelProps): Rea
           value={range ?? initial.range}
           onChange={(event) => setRange(event.target.value as ChartRange)}
         >
-          {CHART_RANGE_NAMES.map((name) => (
-            <option key={name} value={name}>
-              {CHART_RANGES[name].label}
-            </option>
-          ))}
+          <Options items={CHART_RANGE_NAMES.map((name) => [name, CHART_RANGES[name].label])} />
         </Select>
       }
     >

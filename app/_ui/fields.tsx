@@ -56,6 +56,17 @@ export function Select(props: Labelled & ComponentProps<"select">): ReactNode {
   return <Field control="select" look="select-arrow h-9" {...props} />;
 }
 
+export type Option = [value: string | number, label: string];
+
+/** For a `Select`. */
+export function Options({ items }: { items: Option[] }): ReactNode {
+  return items.map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}
+
 /** Also a radio button, with `type="radio"`. */
 export function Checkbox({
   label,

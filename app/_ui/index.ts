@@ -16,7 +16,7 @@ export { Card, Code, CodeBlock, Facts } from "./card";
 export { CopyButton } from "./copy-button";
 export { Dialog } from "./dialog";
 export { EmptyState } from "./empty-state";
-export { Checkbox, Fieldset, Input, Select, Textarea } from "./fields";
+export { Checkbox, Fieldset, Input, type Option, Options, Select, Textarea } from "./fields";
 export { DiffView, FileView, type LineMark, RuleText } from "./file-view";
 export { FilterForm } from "./filter-form";
 export { Fold } from "./fold";

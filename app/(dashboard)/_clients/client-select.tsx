@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { Select } from "@/app/_ui";
+import { Options, Select } from "@/app/_ui";
 import { listClients } from "@/lib/hosts";
 
 /** For a `FilterForm`. A team without clients is shown nothing. */
@@ -11,11 +11,7 @@ export async function ClientSelect({ chosen }: { chosen: string | undefined }): 
   return (
     <Select key={chosen} name="client" label="Client" hideLabel defaultValue={chosen} className="max-w-56">
       <option value="">Any client</option>
-      {clients.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
+      <Options items={clients.map(({ id, name }) => [id, name])} />
     </Select>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { Button, Callout, ErrorMessage, Select } from "@/app/_ui";
+import { Button, Callout, ErrorMessage, type Option, Options, Select } from "@/app/_ui";
 import { type Choices, type Mapping, type Question, SEPARATORS } from "@/lib/import/browser";
+import { capitalised } from "@/lib/platform/words";
 
-export type Option = [value: string, label: string];
 export type Choose = (choice: keyof Choices, value: string) => void;
 
 /** Another sheet or separator has other columns, so what was chosen of the last one is dropped. */
@@ -15,10 +15,7 @@ export function columnOptions({ columns }: Pick<Mapping, "columns">): Option[] {
   return columns.map(({ letter, header, examples }) => [letter, `${letter}: ${header || examples[0] || "empty"}`]);
 }
 
-export const SEPARATOR_OPTIONS: Option[] = SEPARATORS.map((name) => [
-  name,
-  name.charAt(0).toUpperCase() + name.slice(1),
-]);
+export const SEPARATOR_OPTIONS: Option[] = SEPARATORS.map((name) => [name, capitalised(name)]);
 
 interface ChoiceSelectProps {
   label: string;
@@ -32,11 +29,7 @@ interface ChoiceSelectProps {
 export function ChoiceSelect({ choice, options, choose, ...field }: ChoiceSelectProps): ReactNode {
   return (
     <Select {...field} onChange={({ target }) => choose(choice, target.value)}>
-      {options.map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      <Options items={options} />
     </Select>
   );
 }

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import type { Option } from "@/app/_ui";
 import type { UrlsPreview } from "@/lib/import";
 import type { Choices } from "@/lib/import/read";
-import { ChoiceSelect, type Choose, columnOptions, type Option, Questions, SEPARATOR_OPTIONS } from "./choice-select";
+import { ChoiceSelect, type Choose, columnOptions, Questions, SEPARATOR_OPTIONS } from "./choice-select";
 
 const DECIMAL_OPTIONS: Option[] = [
   ["point", "Point, as in 1,234.5"],

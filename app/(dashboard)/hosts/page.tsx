@@ -8,6 +8,8 @@ import {
   hrefWith,
   LinkButton,
   LiveRefresh,
+  type Option,
+  Options,
   PageHeader,
   Pagination,
   readQuery,
@@ -28,6 +30,9 @@ import { type HostRow, HostTable } from "./_list/host-table";
 export const metadata: Metadata = { title: "Hosts" };
 
 const PAGE_SIZE = 50;
+const STATE_OPTIONS = Object.entries(STANDINGS).map(
+  ([state, { label }]): Option => [state, state === "regressed" ? "Problem or critical" : label],
+);
 
 /** Only what the table shows goes to the browser. */
 function rowOf(host: Host, now: Date): Omit<HostRow, "critical"> {
@@ -92,11 +97,7 @@ export default async function HostsPage({ searchParams }: { searchParams: Search
       <HostFilters path="/hosts" query={query} tags={tags}>
         <Select name="state" label="State" hideLabel defaultValue={filter.standing}>
           <option value="">Any state</option>
-          {Object.entries(STANDINGS).map(([state, { label }]) => (
-            <option key={state} value={state}>
-              {state === "regressed" ? "Problem or critical" : label}
-            </option>
-          ))}
+          <Options items={STATE_OPTIONS} />
         </Select>
       </HostFilters>
       <Card flush footer={<Pagination path="/hosts" query={query} next={page.next} />}>

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { callApi, hrefWith, Input, Select } from "@/app/_ui";
+import { callApi, hrefWith, Input, Options, Select } from "@/app/_ui";
 import type { Page } from "@/lib/platform/paging";
 
 export interface ChosenHost {
@@ -49,11 +49,7 @@ export function HostPicker({
         onChange={({ target }) => onHost(options.find(({ id }) => id === target.value) ?? null)}
       >
         <option value="">Choose a host</option>
-        {options.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        <Options items={options.map(({ id, name }) => [id, name])} />
       </Select>
     </>
   );

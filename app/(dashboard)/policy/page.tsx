@@ -9,6 +9,7 @@ import {
   hrefWith,
   Link,
   LiveRefresh,
+  Options,
   Pagination,
   readQuery,
   type SearchParams,
@@ -97,11 +98,7 @@ export default async function PolicyPage({ searchParams }: { searchParams: Searc
           </Select>
           <Select name="purpose" label="Purpose" hideLabel defaultValue={opened}>
             <option value="">All purposes</option>
-            {PURPOSES.map((purpose) => (
-              <option key={purpose} value={purpose}>
-                {PURPOSE_LABELS[purpose]}
-              </option>
-            ))}
+            <Options items={PURPOSES.map((purpose) => [purpose, PURPOSE_LABELS[purpose]])} />
           </Select>
         </HostFilters>
       )}

@@ -12,6 +12,7 @@ import {
   hrefWith,
   Input,
   LinkButton,
+  Options,
   PageHeader,
   readQuery,
   type SearchParams,
@@ -55,20 +56,12 @@ function SubjectField({ clients, domains, chosen }: Choices & { chosen: string }
   if (domains.length > DOMAINS_IN_MENU) {
     return <Input {...field} defaultValue={clients.find(({ id }) => id === chosen)?.name ?? chosen} required />;
   }
-  const options = domains.map((domain) => (
-    <option key={domain} value={domain}>
-      {domainName(domain)}
-    </option>
-  ));
+  const options = <Options items={domains.map((domain) => [domain, domainName(domain)])} />;
   return (
     <Select {...field} defaultValue={chosen}>
       {clients.length > 0 && (
         <optgroup label="Clients">
-          {clients.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          <Options items={clients.map(({ id, name }) => [id, name])} />
         </optgroup>
       )}
       {clients.length > 0 ? <optgroup label="Domains">{options}</optgroup> : options}

@@ -2,7 +2,7 @@
 
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ApiButton, ApiForm, Button, Dialog, type FormValues, Input, Select } from "@/app/_ui";
+import { ApiButton, ApiForm, Button, Dialog, type FormValues, Input, Options, Select } from "@/app/_ui";
 import { DataList } from "@/app/_ui/data-list";
 import { count } from "@/lib/platform/words";
 import { INTERVAL_CHOICES, intervalLabel } from "../[id]/settings/intervals";
@@ -34,11 +34,7 @@ function Fields({ tags }: { tags: string[] }): ReactNode {
       <DataList id="bulk-tags" values={tags} />
       <Select name="intervalSeconds" data-as="number" data-empty="omit" label="Interval">
         {unchanged}
-        {INTERVAL_CHOICES.map((seconds) => (
-          <option key={seconds} value={seconds}>
-            {intervalLabel(seconds)}
-          </option>
-        ))}
+        <Options items={INTERVAL_CHOICES.map((seconds) => [seconds, intervalLabel(seconds)])} />
       </Select>
       <Select name="paused" label="Checks">
         {unchanged}

@@ -10,6 +10,7 @@ import {
   type FormValues,
   hrefWith,
   Input,
+  Options,
   Select,
   SubmitButton,
 } from "@/app/_ui";
@@ -43,11 +44,7 @@ function HostSettings({ knownTags, knownClients }: Known): ReactNode {
       />
       <DataList id="tags" values={knownTags} />
       <Select name="intervalSeconds" data-as="number" label="Check" defaultValue={300}>
-        {INTERVAL_CHOICES.map((seconds) => (
-          <option key={seconds} value={seconds}>
-            {intervalLabel(seconds)}
-          </option>
-        ))}
+        <Options items={INTERVAL_CHOICES.map((seconds) => [seconds, intervalLabel(seconds)])} />
       </Select>
       {knownClients.length > 0 && (
         <>

@@ -2,7 +2,7 @@
 
 import { Link2, Link2Off } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ApiButton, Button, Card, CopyButton, callApi, ErrorMessage, Select, useAction } from "@/app/_ui";
+import { ApiButton, Button, Card, CopyButton, callApi, ErrorMessage, Options, Select, useAction } from "@/app/_ui";
 import type { Assignee } from "@/lib/incidents";
 
 interface HandOverProps {
@@ -31,11 +31,7 @@ export function HandOver({ id, ticket, assignee, members, mayShare }: HandOverPr
           }
         >
           <option value="">Nobody</option>
-          {members.map((member) => (
-            <option key={member.id} value={member.id}>
-              {member.name}
-            </option>
-          ))}
+          <Options items={members.map(({ id, name }) => [id, name])} />
         </Select>
       ) : (
         assignee && <p>Assigned to {assignee.name}.</p>

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { ApiForm, Input, Select } from "@/app/_ui";
+import { ApiForm, Input, Options, Select } from "@/app/_ui";
 import type { ChannelKind } from "@/lib/generated/prisma/enums";
 import type { Routing, Scope } from "@/lib/notify";
 import { CHANNEL_LABELS } from "../../messages/labels";
@@ -31,11 +31,7 @@ export function AddRecipient({ routing, scopes }: { routing: Routing; scopes: Sc
       >
         <div className="grid gap-3 sm:grid-cols-3">
           <Select label="Kind" value={channel} onChange={(event) => setChannel(event.target.value as ChannelKind)}>
-            {Object.entries(CHANNEL_LABELS).map(([kind, label]) => (
-              <option key={kind} value={kind}>
-                {label}
-              </option>
-            ))}
+            <Options items={Object.entries(CHANNEL_LABELS)} />
           </Select>
           {channel === "email" ? (
             <Input

@@ -10,6 +10,8 @@ import {
   ErrorMessage,
   type FormValues,
   Input,
+  type Option,
+  Options,
   Select,
   useAction,
   useHydrated,
@@ -17,13 +19,7 @@ import {
 import type { CrawlerChoice } from "@/lib/hosts";
 import { PURPOSE_LABELS, PURPOSES, profileOf } from "@/lib/robots";
 
-const OPTIONS = [["", "No purpose"], ...PURPOSES.map((purpose) => [purpose, PURPOSE_LABELS[purpose]])].map(
-  ([value, label]) => (
-    <option key={value} value={value}>
-      {label}
-    </option>
-  ),
-);
+const PURPOSE_OPTIONS: Option[] = [["", "No purpose"], ...PURPOSES.map((one): Option => [one, PURPOSE_LABELS[one]])];
 
 export function OwnCrawlers({ customCrawlers, customPurposes }: CrawlerChoice): ReactNode {
   const action = useAction();
@@ -62,7 +58,7 @@ export function OwnCrawlers({ customCrawlers, customPurposes }: CrawlerChoice): 
                 value={purposes.get(token) ?? ""}
                 onChange={({ target }) => setPurpose(token, target.value)}
               >
-                {OPTIONS}
+                <Options items={PURPOSE_OPTIONS} />
               </Select>
               <Button
                 disabled={!hydrated}
@@ -90,7 +86,7 @@ export function OwnCrawlers({ customCrawlers, customPurposes }: CrawlerChoice): 
             label="Purpose"
             hint="Policies for that purpose then cover it. Blocking a search crawler can be critical."
           >
-            {OPTIONS}
+            <Options items={PURPOSE_OPTIONS} />
           </Select>
         </div>
       </ApiForm>

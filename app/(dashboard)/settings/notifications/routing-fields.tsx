@@ -2,7 +2,7 @@
 
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { Button, Fieldset, type FormValues, Input, Select } from "@/app/_ui";
+import { Button, Fieldset, type FormValues, Input, Options, Select } from "@/app/_ui";
 import { asciiDomain } from "@/app/_ui/domain-names";
 import type { Edited } from "@/app/_ui/use-edit";
 import type { Pace, Paces, Routing, Schedule, Scope } from "@/lib/notify";
@@ -73,11 +73,7 @@ export function nestRouting({ critical, warning, notice, domains, clients, ...re
 function PaceSelects({ paces }: { paces: Paces }): ReactNode {
   return SEVERITIES.map(([severity, label]) => (
     <Select key={severity} name={severity} label={label} defaultValue={paces[severity]}>
-      {Object.entries(PACE_LABELS).map(([pace, text]) => (
-        <option key={pace} value={pace}>
-          {text}
-        </option>
-      ))}
+      <Options items={Object.entries(PACE_LABELS)} />
     </Select>
   ));
 }
@@ -167,11 +163,7 @@ function TimeZoneSelect({ saved, suggest }: { saved: string; suggest: boolean })
   }, [saved, suggest]);
   return (
     <Select name="timeZone" label="Time zone" value={zone} onChange={(event) => setZone(event.target.value)}>
-      {zones.map((name) => (
-        <option key={name} value={name}>
-          {name.replaceAll("_", " ")}
-        </option>
-      ))}
+      <Options items={zones.map((name) => [name, name.replaceAll("_", " ")])} />
     </Select>
   );
 }
@@ -201,18 +193,10 @@ export function RoutingFields({ current, scopes, suggestZone }: RoutingFieldsPro
       >
         <TimeZoneSelect saved={current.timeZone} suggest={suggestZone} />
         <Select name="digestHour" label="Digests at" defaultValue={current.digestHour}>
-          {HOURS.map((text, hour) => (
-            <option key={text} value={hour}>
-              {text}
-            </option>
-          ))}
+          <Options items={HOURS.map((text, hour) => [hour, text])} />
         </Select>
         <Select name="digestDay" label="Weekly digest on" defaultValue={current.digestDay}>
-          {DAYS.map((text, index) => (
-            <option key={text} value={index + 1}>
-              {text}
-            </option>
-          ))}
+          <Options items={DAYS.map((text, index) => [index + 1, text])} />
         </Select>
       </Fieldset>
     </>

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { Select } from "@/app/_ui";
+import { Options, Select } from "@/app/_ui";
 import { CheckList, type Choice } from "@/app/_ui/check-list";
 import type { Grant } from "@/lib/auth";
 import { ROLES } from "./roles";
@@ -51,11 +51,7 @@ export function GrantFields({ initial, watched }: { initial: Grant; watched: Gra
         value={role}
         onChange={(event) => setRole(event.target.value as Grant["role"])}
       >
-        {Object.entries(ROLES).map(([value, { label }]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
+        <Options items={Object.entries(ROLES).map(([value, { label }]) => [value, label])} />
       </Select>
       {role === "guest" && <GuestFields watched={watched} initial={initial} />}
     </>

@@ -1,7 +1,7 @@
 import { Pause, Play, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiButton, ApiForm, Card, Checkbox, Input, Select } from "@/app/_ui";
+import { ApiButton, ApiForm, Card, Checkbox, Input, Options, Select } from "@/app/_ui";
 import type { Host } from "@/lib/generated/prisma/client";
 import { credentialsStamp, secretHeaders, teamCrawlers } from "@/lib/hosts";
 import { displayHost } from "@/lib/platform/display-host";
@@ -21,11 +21,7 @@ function GeneralForm({ host }: { host: Host }): ReactNode {
     <ApiForm method="PATCH" path={path} edits={{ saved, current: path }} submit="Save" success="Saved">
       <div className="grid gap-4 sm:grid-cols-2">
         <Select name="intervalSeconds" data-as="number" label="Check interval" defaultValue={host.intervalSeconds}>
-          {intervals.map((seconds) => (
-            <option key={seconds} value={seconds}>
-              {intervalLabel(seconds)}
-            </option>
-          ))}
+          <Options items={intervals.map((seconds) => [seconds, intervalLabel(seconds)])} />
         </Select>
         <Input
           name="tags"

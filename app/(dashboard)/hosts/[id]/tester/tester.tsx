@@ -10,6 +10,7 @@ import {
   callApi,
   ErrorMessage,
   hrefWith,
+  Options,
   Select,
   Textarea,
   useAction,
@@ -86,11 +87,7 @@ export function Tester({ hostId, origin, initialUrls, watched, customCrawlers, d
           <div className="space-y-4">
             <Select name="draftId" label="File">
               <option value="">The live file</option>
-              {drafts.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  Draft: {name}
-                </option>
-              ))}
+              <Options items={drafts.map(({ id, name }) => [id, `Draft: ${name}`])} />
             </Select>
             <CrawlerChips label="Crawlers" chosen={agents} custom={customCrawlers} onChange={setAgents} />
           </div>
