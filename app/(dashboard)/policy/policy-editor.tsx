@@ -15,7 +15,9 @@ import {
   Select,
   useHydrated,
 } from "@/app/_ui";
+import type { ButtonProps } from "@/app/_ui/button";
 import { DataList } from "@/app/_ui/data-list";
+import type { Edited } from "@/app/_ui/use-edit";
 import { type ScopedClauses, SIGNAL_NAMES, type Signal } from "@/lib/findings/browser";
 import type { Page } from "@/lib/platform/paging";
 import { PURPOSE_LABELS, PURPOSES } from "@/lib/robots";
@@ -81,13 +83,12 @@ const SIGNAL_LABELS: Record<Signal, string> = {
   "ai-train": "Training (ai-train)",
 };
 
+const SELECTS = "grid grid-cols-2 gap-x-4 gap-y-2.5 text-[13px] sm:grid-cols-4";
+
 function ClauseFields({ policy }: { policy?: ScopedClauses }): ReactNode {
   return (
     <>
-      <Fieldset
-        legend="Crawlers of each purpose must be"
-        className="grid grid-cols-2 gap-x-4 gap-y-2.5 text-[13px] sm:grid-cols-4"
-      >
+      <Fieldset legend="Crawlers of each purpose must be" className={SELECTS}>
         {PURPOSES.map((purpose) => (
           <Select key={purpose} name={purpose} label={PURPOSE_LABELS[purpose]} defaultValue={demandOn(purpose, policy)}>
             <option value="">Either</option>
@@ -97,10 +98,7 @@ function ClauseFields({ policy }: { policy?: ScopedClauses }): ReactNode {
         ))}
       </Fieldset>
       <ExceptionFields exceptions={policy?.exceptions} />
-      <Fieldset
-        legend="Content-Signal must say"
-        className="grid grid-cols-2 gap-x-4 gap-y-2.5 text-[13px] sm:grid-cols-4"
-      >
+      <Fieldset legend="Content-Signal must say" className={SELECTS}>
         {SIGNAL_NAMES.map((name) => (
           <Select
             key={name}
@@ -155,56 +153,54 @@ function toBody(values: FormValues): unknown {
   };
 }
 
-function Warning({ text, onDone }: { text: string; onDone: () => void }): ReactNode {
+interface PolicyDialogProps {
+  button: ButtonProps;
+  title: string;
+  values: FormValues;
+  edits?: Edited;
+  children: ReactNode;
+}
+
+/** It stays open after saving when the answer has a warning. */
+function PolicyDialog({ button, title, ...form }: PolicyDialogProps): ReactNode {
+  const [{ open, warning }, setState] = useState({ open: false, warning: null as string | null });
+  const close = (): void => setState({ open: false, warning: null });
   return (
     <>
-      <Callout tone="warn" role="alert">
-        {text}
-      </Callout>
-      <Button onClick={onDone}>Done</Button>
+      <Button {...button} disabled={!useHydrated()} onClick={() => setState({ open: true, warning: null })} />
+      <Dialog wide={!warning} open={open} onClose={close} title={warning ? "The policy is saved" : title}>
+        {warning ? (
+          <>
+            <Callout tone="warn" role="alert">
+              {warning}
+            </Callout>
+            <Button onClick={close}>Done</Button>
+          </>
+        ) : (
+          <ApiForm<{ warning: string | null }>
+            {...form}
+            method="PUT"
+            path="/policies"
+            toBody={toBody}
+            submit="Save policy"
+            onSuccess={(saved) => setState({ open: saved.warning !== null, warning: saved.warning })}
+          />
+        )}
+      </Dialog>
     </>
   );
 }
 
-/** A dialog that stays open after saving when the answer has a warning. */
-function useWarningDialog(): {
-  open: boolean;
-  warning: string | null;
-  show(isOpen: boolean, text?: string | null): void;
-} {
-  const [state, setState] = useState({ open: false, warning: null as string | null });
-  return { ...state, show: (open, warning = null) => setState({ open, warning }) };
-}
-
-const SAVING = { method: "PUT", path: "/policies", toBody, submit: "Save policy" } as const;
-
 export function AddPolicy(props: NewPolicyProps): ReactNode {
-  const { open, warning, show } = useWarningDialog();
   return (
-    <>
-      <Button variant="primary" icon={<Plus />} disabled={!useHydrated()} onClick={() => show(true)}>
-        Add a policy
-      </Button>
-      <Dialog
-        wide={!warning}
-        open={open}
-        onClose={() => show(false)}
-        title={warning ? "The policy is saved" : "Add a policy"}
-      >
-        {warning ? (
-          <Warning text={warning} onDone={() => show(false)} />
-        ) : (
-          <ApiForm<{ warning: string | null }>
-            {...SAVING}
-            values={{ onlyNew: true }}
-            onSuccess={(saved) => show(saved.warning !== null, saved.warning)}
-          >
-            <ScopeFields {...props} />
-            <ClauseFields />
-          </ApiForm>
-        )}
-      </Dialog>
-    </>
+    <PolicyDialog
+      button={{ variant: "primary", icon: <Plus />, children: "Add a policy" }}
+      title="Add a policy"
+      values={{ onlyNew: true }}
+    >
+      <ScopeFields {...props} />
+      <ClauseFields />
+    </PolicyDialog>
   );
 }
 
@@ -216,37 +212,19 @@ async function storedFields({ scope, target }: ScopedClauses): Promise<FormValue
 }
 
 export function EditPolicy({ policy, name }: { policy: ScopedClauses; name: string }): ReactNode {
-  const { open, warning, show } = useWarningDialog();
   return (
-    <>
-      <Button
-        size="sm"
-        icon={<Pencil />}
-        aria-label={`Edit: ${name}`}
-        disabled={!useHydrated()}
-        onClick={() => show(true)}
-      >
-        Edit
-      </Button>
-      <Dialog wide={!warning} open={open} onClose={() => show(false)} title={warning ? "The policy is saved" : name}>
-        {warning ? (
-          <Warning text={warning} onDone={() => show(false)} />
-        ) : (
-          <ApiForm<{ warning: string | null }>
-            {...SAVING}
-            values={{ scope: policy.scope, target: policy.target }}
-            edits={{
-              saved: fieldsOf(policy),
-              current: () => storedFields(policy),
-              whole: true,
-              labels: { exceptions: "Exceptions" },
-            }}
-            onSuccess={(saved) => show(saved.warning !== null, saved.warning)}
-          >
-            <ClauseFields policy={policy} />
-          </ApiForm>
-        )}
-      </Dialog>
-    </>
+    <PolicyDialog
+      button={{ size: "sm", icon: <Pencil />, "aria-label": `Edit: ${name}`, children: "Edit" }}
+      title={name}
+      values={{ scope: policy.scope, target: policy.target }}
+      edits={{
+        saved: fieldsOf(policy),
+        current: () => storedFields(policy),
+        whole: true,
+        labels: { exceptions: "Exceptions" },
+      }}
+    >
+      <ClauseFields policy={policy} />
+    </PolicyDialog>
   );
 }
