@@ -59,7 +59,7 @@ export function ApiForm<Answer = unknown>(props: ApiFormProps<Answer>): ReactNod
   const { method = "POST", path, values, toBody, submit, actions, success, className = "space-y-4" } = props;
   const action = useAction();
   const element = useRef<HTMLFormElement>(null);
-  const edit = useEdit(element, props.edits);
+  const edit = useEdit(element, path, props.edits);
 
   function send(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();

@@ -9,8 +9,8 @@ import { differences, mergeEdits, pick } from "./merge-edits";
 export interface Edited {
   /** What the page was drawn with, by field. */
   saved: FormValues;
-  /** Gives the same fields as they are now: a path to GET, or a function. */
-  current: string | (() => Promise<FormValues>);
+  /** Gives the same fields as they are now, where a GET of the form's own path does not. */
+  current?: () => Promise<FormValues>;
   /** The call needs every field, so those that were left alone are sent as they are stored now. */
   whole?: boolean;
   /** For a form whose controls are not its fields. */
@@ -37,7 +37,7 @@ function conflictMessage(form: HTMLFormElement, theirs: FormValues, labels: Edit
 }
 
 /** Keeps a form that was opened earlier from undoing what others have saved since. Null when it edits nothing. */
-export function useEdit(form: RefObject<HTMLFormElement | null>, edited: Edited | undefined): Edit | null {
+export function useEdit(form: RefObject<HTMLFormElement | null>, path: string, edited?: Edited): Edit | null {
   const opened = useRef(edited?.saved ?? {});
   const [generation, setGeneration] = useState(0);
 
@@ -65,7 +65,7 @@ export function useEdit(form: RefObject<HTMLFormElement | null>, edited: Edited 
       const element = form.current as HTMLFormElement;
       const values = entered(element);
       const { saved, current, whole, labels } = edited;
-      const now = await (typeof current === "string" ? callApi<FormValues>("GET", current) : current());
+      const now = await (current ? current() : callApi<FormValues>("GET", path));
       const stored = pick(now, Object.keys(saved));
       const { changes, conflicts } = mergeEdits(opened.current, values, stored);
       if (conflicts.length > 0) {

@@ -45,7 +45,7 @@ function EditForm({
     "Its hosts stay watched. Its policy, monthly reports and report links end, and its guests lose its domains.";
   return (
     <>
-      <ApiForm method="PATCH" path={path} edits={{ saved, current: path }} submit="Save client" onSuccess={onSaved}>
+      <ApiForm method="PATCH" path={path} edits={{ saved }} submit="Save client" onSuccess={onSaved}>
         <Fields client={client} domains={domains} />
       </ApiForm>
       <div className="space-y-4 border-t pt-4">

@@ -70,7 +70,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
         <ApiForm
           method="PATCH"
           path="/account"
-          edits={{ saved: { name: account.name }, current: "/account", whole: true }}
+          edits={{ saved: { name: account.name }, whole: true }}
           submit="Save"
           success="Saved"
           className={PAIR}

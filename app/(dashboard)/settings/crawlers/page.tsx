@@ -29,7 +29,7 @@ export default async function CrawlersPage(): Promise<ReactNode> {
         <ApiForm
           method="PUT"
           path="/crawlers"
-          edits={{ saved: { crawlers: choice.crawlers }, current: "/crawlers" }}
+          edits={{ saved: { crawlers: choice.crawlers } }}
           submit="Save"
           success="Saved"
           className="space-y-5"

@@ -33,7 +33,7 @@ async function OwnerCards({ query, watched }: { query: Query; watched: Grantable
         <ApiForm
           method="PATCH"
           path="/team"
-          edits={{ saved: { name: team.name }, current: "/team", whole: true }}
+          edits={{ saved: { name: team.name }, whole: true }}
           submit="Rename"
           success="Saved"
         >

@@ -48,7 +48,6 @@ export function CredentialsForm({ hostId, stored, stamp }: CredentialsFormProps)
   const path = `/hosts/${hostId}`;
   const edits = {
     saved: { credentialsStamp: stamp },
-    current: path,
     // What is stored cannot be compared with what is typed, so anything typed counts as a change of all of it.
     read: (values: FormValues) => (Object.values(values).some(Boolean) ? { ...values, credentialsStamp: "typed" } : {}),
     labels: { credentialsStamp: "The stored credentials" },

@@ -48,7 +48,6 @@ export function HostCrawlersForm({ hostId, ...choices }: Choices & { hostId: str
   const path = `/hosts/${hostId}`;
   const edits = {
     saved: { crawlers: choices.own },
-    current: path,
     read: ({ crawlers = [] }: FormValues) => ({ crawlers }),
   };
   return (

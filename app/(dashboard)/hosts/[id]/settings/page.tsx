@@ -16,9 +16,8 @@ function GeneralForm({ host }: { host: Host }): ReactNode {
   const intervals = [...new Set([...INTERVAL_CHOICES, host.intervalSeconds])].sort((a, b) => a - b);
   const { intervalSeconds, tags, staging, expectsPassword, followSitemaps, secondUserAgent } = host;
   const saved = { intervalSeconds, tags, staging, expectsPassword, followSitemaps, secondUserAgent };
-  const path = `/hosts/${host.id}`;
   return (
-    <ApiForm method="PATCH" path={path} edits={{ saved, current: path }} submit="Save" success="Saved">
+    <ApiForm method="PATCH" path={`/hosts/${host.id}`} edits={{ saved }} submit="Save" success="Saved">
       <div className="grid gap-4 sm:grid-cols-2">
         <Select name="intervalSeconds" data-as="number" label="Check interval" defaultValue={host.intervalSeconds}>
           <Options items={intervals.map((seconds) => [seconds, intervalLabel(seconds)])} />
