@@ -11,9 +11,9 @@ import {
   LinkButton,
   LiveRefresh,
   PageHeader,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Time,
 } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
@@ -92,7 +92,7 @@ function News({ overview: { changeCount, moreChanges }, visit, hasTrouble }: New
   );
 }
 
-export default async function OverviewPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function OverviewPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const visit = await recordVisit(ctx, access);

@@ -28,7 +28,7 @@ export { Logo } from "./logo";
 export { PageHeader } from "./page-header";
 export { Pagination } from "./pagination";
 export { PublicFrame } from "./public-frame";
-export { hrefWith, type Query, readQuery, type SearchParams } from "./query";
+export { hrefWith, type PageProps, type Query, readQuery } from "./query";
 export { Stat, Stats } from "./stat";
 export { ScrollRegion, Table, Td, Th } from "./table";
 export { Tabs } from "./tabs";

@@ -1,7 +1,13 @@
 import { storable } from "@/lib/platform/words";
 
-export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
+type SearchParams = Promise<Record<string, string | string[] | undefined>>;
 export type Query = Record<string, string | undefined>;
+
+/** What Next gives a page. `Name` is the part of its address in brackets. */
+export interface PageProps<Name extends string = never> {
+  params: Promise<Record<Name, string>>;
+  searchParams: SearchParams;
+}
 
 /** One storable value for each name; empty ones are left out. */
 export async function readQuery(searchParams: SearchParams): Promise<Query> {

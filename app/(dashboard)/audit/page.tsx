@@ -8,10 +8,10 @@ import {
   hrefWith,
   LinkButton,
   PageHeader,
+  type PageProps,
   Pagination,
   type Query,
   readQuery,
-  type SearchParams,
   SeverityBadge,
 } from "@/app/_ui";
 import { filterOf, HostFilters } from "@/app/(dashboard)/hosts/_list/filters";
@@ -61,7 +61,7 @@ async function Kinds({ filter, query }: { filter: ProblemQuery; query: Query }):
   );
 }
 
-export default async function AuditPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function AuditPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const { standing, ...filter } = filterOf(query);

@@ -11,9 +11,9 @@ import {
   LinkButton,
   LiveRefresh,
   PageHeader,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
 } from "@/app/_ui";
 import { ClientSelect } from "@/app/(dashboard)/_clients/client-select";
 import { attempt } from "@/app/(dashboard)/_history/attempt";
@@ -26,7 +26,7 @@ import { readDays } from "@/lib/reports";
 
 export const metadata = { title: "Changes" };
 
-export default async function ChangesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function ChangesPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const { result: feed, error } = await attempt(() => {

@@ -9,8 +9,8 @@ import {
   hrefWith,
   LinkButton,
   PageHeader,
+  type PageProps,
   readQuery,
-  type SearchParams,
 } from "@/app/_ui";
 import { attempt } from "@/app/(dashboard)/_history/attempt";
 import { ComparisonView } from "@/app/(dashboard)/_history/comparison-view";
@@ -31,7 +31,7 @@ async function chosen(ctx: Context, access: Access, name?: string, typedHost?: s
   return versionNamedBy(ctx, access, typedHost);
 }
 
-export default async function ComparePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function ComparePage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const [{ result: before, error: beforeError }, { result: after, error: afterError }, hosts] = await Promise.all([

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { PageHeader, readQuery, type SearchParams } from "@/app/_ui";
+import { PageHeader, type PageProps, readQuery } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
 import { robotsOf } from "@/lib/db";
 import { getHost } from "@/lib/hosts";
@@ -9,7 +9,7 @@ import { Generator } from "./generator";
 
 export const metadata = { title: "Generator" };
 
-export default async function GeneratorPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function GeneratorPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const { host: hostId } = await readQuery(searchParams);
   const host = hostId ? await orNotFound(getHost(ctx, access, hostId)) : null;

@@ -11,9 +11,9 @@ import {
   type Option,
   Options,
   PageHeader,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Select,
   STANDINGS,
 } from "@/app/_ui";
@@ -41,7 +41,7 @@ function rowOf(host: Host, now: Date): Omit<HostRow, "critical"> {
   return { id, domain, tags, staging, keyUrls, blockedUrls, lastCheckedAt, ...names, standing: standingOf(host, now) };
 }
 
-export default async function HostsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function HostsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const filter = filterOf(query);

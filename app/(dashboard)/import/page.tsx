@@ -1,14 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { PageHeader, readQuery, type SearchParams } from "@/app/_ui";
+import { PageHeader, type PageProps, readQuery } from "@/app/_ui";
 import { getHost, someHosts } from "@/lib/hosts";
 import { displayHost } from "@/lib/platform/display-host";
 import { Importer } from "./importer";
 
 export const metadata: Metadata = { title: "Import key URLs" };
 
-export default async function ImportPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function ImportPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess("editor");
   const query = await readQuery(searchParams);
   const named = query.host ? await orNotFound(getHost(ctx, access, query.host)) : undefined;

@@ -14,9 +14,9 @@ import {
   LinkButton,
   LiveRefresh,
   PageHeader,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Select,
   SeverityBadge,
   Table,
@@ -89,7 +89,7 @@ const HEAD = (
   </>
 );
 
-export default async function IncidentsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function IncidentsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const { state, severity, domain } = filters.parse(query);

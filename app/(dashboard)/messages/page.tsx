@@ -9,9 +9,9 @@ import {
   LinkButton,
   LiveRefresh,
   PageHeader,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Table,
   Tabs,
   Td,
@@ -61,7 +61,7 @@ function Nothing({ undelivered }: { undelivered: boolean }): ReactNode {
   );
 }
 
-export default async function MessagesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function MessagesPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const undelivered = query.show === "undelivered";

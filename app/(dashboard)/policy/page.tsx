@@ -10,9 +10,9 @@ import {
   Link,
   LiveRefresh,
   Options,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Select,
   Stat,
   Stats,
@@ -66,7 +66,7 @@ function NoRows({ hasHosts }: { hasHosts: boolean }): ReactNode {
   );
 }
 
-export default async function PolicyPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function PolicyPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const filter = { ...filterOf(query), ...(query.departing === "true" && { departing: true, paused: false }) };

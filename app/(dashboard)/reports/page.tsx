@@ -14,8 +14,8 @@ import {
   LinkButton,
   Options,
   PageHeader,
+  type PageProps,
   readQuery,
-  type SearchParams,
   Select,
   Tabs,
   Textarea,
@@ -141,7 +141,7 @@ function NoHosts(): ReactNode {
   );
 }
 
-export default async function ReportsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function ReportsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const choices = { clients: await listClients(ctx, access), domains: await watchedDomains(ctx, access) };

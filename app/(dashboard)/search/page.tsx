@@ -13,10 +13,10 @@ import {
   Input,
   Link,
   PageHeader,
+  type PageProps,
   Pagination,
   RuleText,
   readQuery,
-  type SearchParams,
   Time,
 } from "@/app/_ui";
 import { attempt } from "@/app/(dashboard)/_history/attempt";
@@ -76,7 +76,7 @@ function HostResult({ result: { hostId, origin, matches, total } }: { result: Ho
   );
 }
 
-export default async function SearchPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function SearchPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const { q, cursor } = query;

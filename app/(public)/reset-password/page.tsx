@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EntryForm } from "@/app/_account/entry-form";
 import { NewPassword } from "@/app/_account/new-password";
-import { ApiForm, CodeBlock, Input, Link, LinkButton, readQuery, type SearchParams, SubmitButton } from "@/app/_ui";
+import { ApiForm, CodeBlock, Input, Link, LinkButton, type PageProps, readQuery, SubmitButton } from "@/app/_ui";
 import { findReset } from "@/lib/auth";
 import { pageContext } from "@/lib/context";
 import { Intro } from "../intro";
@@ -58,7 +58,7 @@ function AskTheOperator(): ReactNode {
   );
 }
 
-export default async function ResetPasswordPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function ResetPasswordPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { token } = await readQuery(searchParams);
   const withoutToken = pageContext().settings.smtpUrl ? <AskForLink /> : <AskTheOperator />;
   return (

@@ -3,14 +3,14 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { EntryForm } from "@/app/_account/entry-form";
 import { NewPassword } from "@/app/_account/new-password";
-import { Input, readQuery, type SearchParams } from "@/app/_ui";
+import { Input, type PageProps, readQuery } from "@/app/_ui";
 import { isSetUp } from "@/lib/auth";
 import { pageContext } from "@/lib/context";
 import { Intro } from "../intro";
 
 export const metadata: Metadata = { title: "Set up" };
 
-export default async function SetUpPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function SetUpPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { code } = await readQuery(searchParams);
   if (await isSetUp(pageContext())) redirect(code ? "/sign-in?setup=done" : "/sign-in");
   return (

@@ -3,14 +3,14 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { SingleSignOnButton, SingleSignOnError } from "@/app/_account/single-sign-on";
 import { currentSession } from "@/app/_lib/session";
-import { Callout, readQuery, type SearchParams } from "@/app/_ui";
+import { Callout, type PageProps, readQuery } from "@/app/_ui";
 import { isSetUp, returnPath } from "@/lib/auth";
 import { pageContext } from "@/lib/context";
 import { SignInForm } from "./sign-in-form";
 
 export const metadata: Metadata = { title: "Sign in" };
 
-export default async function SignInPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {
   const query = await readQuery(searchParams);
   const ctx = pageContext();
   const next = returnPath(query.next);

@@ -3,13 +3,13 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { EntryForm } from "@/app/_account/entry-form";
 import { requireAccess } from "@/app/_lib/session";
-import { LinkButton, readQuery, type SearchParams } from "@/app/_ui";
+import { LinkButton, type PageProps, readQuery } from "@/app/_ui";
 import { returnPath } from "@/lib/auth";
 import { Intro } from "../intro";
 
 export const metadata: Metadata = { title: "Switch team" };
 
-export default async function SwitchTeamPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function SwitchTeamPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { team, teams } = await requireAccess();
   const query = await readQuery(searchParams);
   const next = returnPath(query.next);

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { FixCard, LineRows, Situation, timesOf } from "@/app/_incident/cards";
 import { ChangeCards } from "@/app/_incident/change-cards";
-import { Callout, Card, Facts, PageHeader, SeverityBadge } from "@/app/_ui";
+import { Callout, Card, Facts, PageHeader, type PageProps, SeverityBadge } from "@/app/_ui";
 import { Logo } from "@/app/_ui/logo";
 import { orRefusal } from "@/app/(public)/or-refusal";
 import { pageContext } from "@/lib/context";
@@ -12,11 +12,7 @@ import { capitalised } from "@/lib/platform/words";
 
 export const metadata: Metadata = { title: "Incident", robots: { index: false }, referrer: "no-referrer" };
 
-export default async function SharedIncidentPage({
-  params,
-}: {
-  params: Promise<{ token: string }>;
-}): Promise<ReactNode> {
+export default async function SharedIncidentPage({ params }: PageProps<"token">): Promise<ReactNode> {
   const ctx = pageContext();
   const { token } = await params;
   const link = await orRefusal(openSharedLink(ctx, token));

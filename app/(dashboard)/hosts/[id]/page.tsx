@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { HostClicks } from "@/app/_charts/clicks-card";
 import { HostCharts } from "@/app/_charts/host-charts";
 import { requireAccess } from "@/app/_lib/session";
-import { Card, EmptyState, LinkButton, LiveRefresh } from "@/app/_ui";
+import { Card, EmptyState, LinkButton, LiveRefresh, type PageProps } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
 import { listUrls } from "@/lib/hosts";
 import { isOutOfSight, summaryOf } from "@/lib/reports";
@@ -12,12 +12,12 @@ import { CurrentFile } from "./_overview/current-file";
 import { PagesAndSitemaps } from "./_overview/pages-and-sitemaps";
 import { FailedChecks, RecentVersions } from "./_overview/recent";
 import { StateCard } from "./_overview/state-card";
-import { type HostProps, hostTitle, loadHost } from "./load-host";
+import { hostTitle, loadHost } from "./load-host";
 import { UrlTable } from "./urls/url-table";
 
 export const generateMetadata = hostTitle();
 
-export default async function HostPage({ params }: HostProps): Promise<ReactNode> {
+export default async function HostPage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const host = await loadHost((await params).id);
   const [summary, urls] = await Promise.all([summaryOf(ctx, host), listUrls(ctx, access, host.id, { limit: 8 })]);

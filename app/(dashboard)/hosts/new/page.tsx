@@ -1,14 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { PageHeader, readQuery, type SearchParams } from "@/app/_ui";
+import { PageHeader, type PageProps, readQuery } from "@/app/_ui";
 import { listClients, tagsInUse } from "@/lib/hosts";
 import { AddHosts } from "./add-hosts";
 import { SuggestedHosts } from "./suggested-hosts";
 
 export const metadata: Metadata = { title: "Add hosts" };
 
-export default async function AddHostsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function AddHostsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess("editor");
   return (
     <>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { FixCard, LineRows, Situation, timesOf } from "@/app/_incident/cards";
 import { ChangeCards } from "@/app/_incident/change-cards";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { Card, Facts, Link, LiveRefresh, PageHeader, SeverityBadge, Time } from "@/app/_ui";
+import { Card, Facts, Link, LiveRefresh, PageHeader, type PageProps, SeverityBadge, Time } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
 import { type IncidentDetail, listAssignees, ticketOf, viewOfIncident } from "@/lib/incidents";
 import { displayHost } from "@/lib/platform/display-host";
@@ -40,7 +40,7 @@ function factsOf(incident: IncidentDetail, now: Date): [string, ReactNode][] {
   return facts;
 }
 
-export default async function IncidentPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function IncidentPage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const { incident, mend, fix, lines, refusal, effects } = await orNotFound(
     viewOfIncident(ctx, access, (await params).id),

@@ -2,7 +2,7 @@ import { Lock } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { Card, EmptyState, Facts, LiveRefresh, PageHeader, Time } from "@/app/_ui";
+import { Card, EmptyState, Facts, LiveRefresh, PageHeader, type PageProps, Time } from "@/app/_ui";
 import { getMessage, type MessageContents } from "@/lib/notify";
 import { storable } from "@/lib/platform/words";
 import { CHANNEL_LABELS, ProgressBadge } from "../labels";
@@ -34,7 +34,7 @@ function DeliveryFacts({ message }: { message: MessageContents }): ReactNode {
   return <Facts items={state === "dropped" && detail ? [...items, ["Why", detail]] : items} />;
 }
 
-export default async function MessagePage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+export default async function MessagePage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const message = await orNotFound(getMessage(ctx, access, storable((await params).id)));
   const { id, subject, state, log } = message;

@@ -2,7 +2,7 @@ import { ShieldCheck, Trash2 } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiButton, Card, EmptyState, hrefWith, Link, Pagination, readQuery, type SearchParams } from "@/app/_ui";
+import { ApiButton, Card, EmptyState, hrefWith, Link, type PageProps, Pagination, readQuery } from "@/app/_ui";
 import type { WithTerms } from "@/lib/findings";
 import { combine } from "@/lib/findings/browser";
 import { hostsCovered, listPolicies, type PolicyWithClient, policyName } from "@/lib/hosts";
@@ -79,7 +79,7 @@ function PolicyItem({
   );
 }
 
-export default async function PoliciesPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function PoliciesPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const policies = await listPolicies(ctx, access);

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { NewPassword } from "@/app/_account/new-password";
 import { SingleSignOnError } from "@/app/_account/single-sign-on";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiButton, ApiForm, Badge, Callout, Card, Input, readQuery, type SearchParams } from "@/app/_ui";
+import { ApiButton, ApiForm, Badge, Callout, Card, Input, type PageProps, readQuery } from "@/app/_ui";
 import { confirmsAddress, getAccount } from "@/lib/auth";
 import { count } from "@/lib/platform/words";
 import { ConnectButton, LeaveButton } from "./buttons";
@@ -49,7 +49,7 @@ function ConfirmAddress({ email, token, isValid }: { email: string; token?: stri
   );
 }
 
-export default async function AccountPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function AccountPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access, team, teams } = await requireAccess();
   const account = await getAccount(ctx, access);
   const { error, confirm } = await readQuery(searchParams);

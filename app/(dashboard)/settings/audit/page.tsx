@@ -7,9 +7,9 @@ import {
   EmptyState,
   FilterForm,
   Input,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Table,
   Td,
   Th,
@@ -66,7 +66,7 @@ function EntryRow({ entry, q }: { entry: AuditEntry; q?: string }): ReactNode {
   );
 }
 
-export default async function AuditLogPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function AuditLogPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess("owner");
   const query = await readQuery(searchParams);
   const { items, next } = await listAuditEntries(ctx, access, { q: query.q, cursor: query.cursor, limit: 50 });

@@ -2,14 +2,14 @@ import { Webhook } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { Card, EmptyState, Pagination, readQuery, type SearchParams } from "@/app/_ui";
+import { Card, EmptyState, type PageProps, Pagination, readQuery } from "@/app/_ui";
 import { defaultRouting, listRecipients, listScopes } from "@/lib/notify";
 import { AddRecipient } from "./add-recipient";
 import { RecipientItem } from "./recipient-item";
 
 export const metadata: Metadata = { title: "Channels" };
 
-export default async function ChannelsPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function ChannelsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess("owner");
   const query = await readQuery(searchParams);
   const { items, next } = await listRecipients(ctx, access, { cursor: query.cursor, limit: 50 });

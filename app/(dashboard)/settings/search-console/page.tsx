@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { Card, LiveRefresh, Pagination, readQuery, type SearchParams } from "@/app/_ui";
+import { Card, LiveRefresh, type PageProps, Pagination, readQuery } from "@/app/_ui";
 import { SuggestedHostList } from "@/app/(dashboard)/hosts/new/suggested-host-list";
 import { listSuggestedHosts } from "@/lib/hosts";
 import { listConnections } from "@/lib/sources";
@@ -10,7 +10,7 @@ import { ConnectionCard } from "./connection-card";
 
 export const metadata: Metadata = { title: "Search Console" };
 
-export default async function SearchConsolePage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function SearchConsolePage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess("owner");
   const { code, state, error, cursor } = await readQuery(searchParams);
   const connections = await listConnections(ctx, access);

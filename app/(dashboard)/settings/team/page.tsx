@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiForm, Card, Input, Pagination, type Query, readQuery, type SearchParams } from "@/app/_ui";
+import { ApiForm, Card, Input, type PageProps, Pagination, type Query, readQuery } from "@/app/_ui";
 import { hasRole, listInvitations, listMembers, watchedDomains } from "@/lib/auth";
 import { listClients, logoOf } from "@/lib/hosts";
 import { domainName } from "@/lib/platform/display-host";
@@ -57,7 +57,7 @@ async function OwnerCards({ query, watched }: { query: Query; watched: Grantable
   );
 }
 
-export default async function TeamPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function TeamPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access, user, team } = await requireAccess("viewer", { wholeTeam: true });
   const query = await readQuery(searchParams);
   const members = await listMembers(ctx, access, { cursor: query.cursor, limit: PAGE_SIZE });

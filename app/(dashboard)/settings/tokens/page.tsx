@@ -7,9 +7,9 @@ import {
   Badge,
   Card,
   EmptyState,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Table,
   Td,
   Th,
@@ -53,7 +53,7 @@ function TokenRow({ token }: { token: TokenSummary }): ReactNode {
   );
 }
 
-export default async function TokensPage({ searchParams }: { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function TokensPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const { items, next } = await listTokens(ctx, access, { cursor: query.cursor, limit: 50 });

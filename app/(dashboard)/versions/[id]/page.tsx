@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { Card, readQuery, type SearchParams } from "@/app/_ui";
+import { Card, type PageProps, readQuery } from "@/app/_ui";
 import { ComparisonView } from "@/app/(dashboard)/_history/comparison-view";
 import { ResponseCard } from "@/app/(dashboard)/_history/response-card";
 import { getVersion } from "@/lib/checks";
@@ -11,10 +11,7 @@ import { VersionHeader } from "./version-header";
 
 export const metadata = { title: "Version" };
 
-export default async function VersionPage(props: {
-  params: Promise<{ id: string }>;
-  searchParams: SearchParams;
-}): Promise<ReactNode> {
+export default async function VersionPage(props: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const version = await orNotFound(getVersion(ctx, access, (await props.params).id));
   const [[older], notes, query] = await Promise.all([

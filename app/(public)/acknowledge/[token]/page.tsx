@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ApiForm, IncidentStateBadge, Link, LinkButton, SeverityBadge, SubmitButton } from "@/app/_ui";
+import { ApiForm, IncidentStateBadge, Link, LinkButton, type PageProps, SeverityBadge, SubmitButton } from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { openAcknowledgeLink, type ShownIncident } from "@/lib/notify";
 import { displayHost } from "@/lib/platform/display-host";
@@ -40,7 +40,7 @@ function titleOf(incidents: ShownIncident[], covered: number): string {
 }
 
 /** Opening the page changes nothing, since mail scanners open every link. */
-export default async function AcknowledgePage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
+export default async function AcknowledgePage({ params }: PageProps<"token">): Promise<ReactNode> {
   const { token } = await params;
   const link = await orRefusal(openAcknowledgeLink(pageContext(), token));
   const dashboard = (

@@ -4,7 +4,7 @@ import { EntryForm } from "@/app/_account/entry-form";
 import { NewPassword } from "@/app/_account/new-password";
 import { SingleSignOnButton } from "@/app/_account/single-sign-on";
 import { currentSession } from "@/app/_lib/session";
-import { Callout, hrefWith, Input, Link, LinkButton } from "@/app/_ui";
+import { Callout, hrefWith, Input, Link, LinkButton, type PageProps } from "@/app/_ui";
 import { describeGrant, findInvitation, grantOf, mayTakeOver, type OpenInvitation } from "@/lib/auth";
 import { pageContext } from "@/lib/context";
 import { Intro } from "../../intro";
@@ -75,7 +75,7 @@ async function ExistingAccount({ token, invitation }: WayInProps): Promise<React
   );
 }
 
-export default async function InvitationPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
+export default async function InvitationPage({ params }: PageProps<"token">): Promise<ReactNode> {
   const { token } = await params;
   const invitation = await findInvitation(pageContext(), token);
   if (!invitation) {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ApiButton, PageHeader } from "@/app/_ui";
+import { ApiButton, PageHeader, type PageProps } from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { listOf } from "@/lib/platform/words";
 import { subscriptionOf } from "@/lib/reports";
@@ -7,7 +7,7 @@ import { subscriptionOf } from "@/lib/reports";
 export const metadata = { title: "Monthly reports" };
 
 /** Opening it changes nothing, since mail scanners open links too. */
-export default async function StopReportsPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
+export default async function StopReportsPage({ params }: PageProps<"token">): Promise<ReactNode> {
   const { token } = await params;
   const subscription = await subscriptionOf(pageContext(), token);
   if (!subscription) {

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ApiForm, SubmitButton } from "@/app/_ui";
+import { ApiForm, type PageProps, SubmitButton } from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { subscriptionOf } from "@/lib/notify";
 import { Intro } from "../../intro";
@@ -8,7 +8,7 @@ import { orRefusal } from "../../or-refusal";
 
 export const metadata: Metadata = { title: "Unsubscribe", referrer: "no-referrer" };
 
-export default async function UnsubscribePage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
+export default async function UnsubscribePage({ params }: PageProps<"token">): Promise<ReactNode> {
   const { token } = await params;
   const subscription = await orRefusal(subscriptionOf(pageContext(), token));
   if (typeof subscription === "string") return <Intro title="This link no longer works">{subscription}</Intro>;

@@ -2,14 +2,10 @@ import type { Metadata } from "next";
 import { cache, type ReactNode } from "react";
 import { ReportDocument } from "@/app/_report/document";
 import { PrintButton } from "@/app/_report/print-button";
-import { Callout, PageHeader } from "@/app/_ui";
+import { Callout, PageHeader, type PageProps } from "@/app/_ui";
 import { orRefusal } from "@/app/(public)/or-refusal";
 import { pageContext } from "@/lib/context";
 import { buildReport, LISTED_IN_BRIEF, letterheadOf, openReportLink } from "@/lib/reports";
-
-interface Props {
-  params: Promise<{ token: string }>;
-}
 
 async function open(token: string) {
   const ctx = pageContext();
@@ -21,14 +17,14 @@ async function open(token: string) {
 const load = cache((token: string) => orRefusal(open(token)));
 
 /** The title becomes the name of a saved PDF. */
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: PageProps<"token">): Promise<Metadata> {
   const shown = await load((await params).token);
   const title =
     typeof shown === "string" ? "Report" : `${shown.report.name}, robots.txt report, ${shown.report.period.label}`;
   return { title: { absolute: title }, referrer: "no-referrer" };
 }
 
-export default async function SharedReportPage({ params }: Props): Promise<ReactNode> {
+export default async function SharedReportPage({ params }: PageProps<"token">): Promise<ReactNode> {
   const shown = await load((await params).token);
   return (
     <main className="mx-auto max-w-4xl space-y-3 p-3 sm:p-8 print:max-w-none print:p-0">

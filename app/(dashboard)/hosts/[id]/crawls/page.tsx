@@ -9,9 +9,9 @@ import {
   hrefWith,
   Input,
   LinkButton,
+  type PageProps,
   type Query,
   readQuery,
-  type SearchParams,
   Time,
 } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
@@ -20,7 +20,7 @@ import { teamOf } from "@/lib/hosts";
 import { DAY } from "@/lib/platform/time";
 import { count } from "@/lib/platform/words";
 import { crawlTable, offeredCrawlers, sendersOf, wasteOn } from "@/lib/sources";
-import { type HostProps, hostTitle, loadHost } from "../load-host";
+import { hostTitle, loadHost } from "../load-host";
 import { CrawlerTable } from "./crawler-table";
 import { LogUpload } from "./log-upload";
 import { Offers } from "./offers";
@@ -45,7 +45,7 @@ async function periodOf(ctx: Context, hostId: string, query: Query): Promise<{ f
   return { from: dayIn(query.from) ?? new Date(to.getTime() - (DAYS_SHOWN - 1) * DAY), to };
 }
 
-export default async function CrawlsPage(props: HostProps & { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function CrawlsPage(props: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const host = await loadHost((await props.params).id);
   const period = await periodOf(ctx, host.id, await readQuery(props.searchParams));

@@ -10,9 +10,9 @@ import {
   Link,
   LinkButton,
   LiveRefresh,
+  type PageProps,
   Pagination,
   readQuery,
-  type SearchParams,
   Time,
 } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
@@ -21,7 +21,7 @@ import { type Departure, type DraftWithText, departureFrom, getDraft, listDrafts
 import { fixFor, getIncident } from "@/lib/incidents";
 import { briefly } from "@/lib/platform/briefly";
 import { parseRobots, type Robots } from "@/lib/robots";
-import { type HostProps, hostTitle, loadHost } from "../load-host";
+import { hostTitle, loadHost } from "../load-host";
 import { DraftList } from "./draft-list";
 import { Workbench } from "./workbench";
 
@@ -81,10 +81,7 @@ function DraftStatus({ draft, departure }: { draft: DraftWithText; departure: De
   );
 }
 
-export default async function EditorPage({
-  params,
-  searchParams,
-}: HostProps & { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function EditorPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access, user } = await requireAccess();
   const host = await loadHost((await params).id);
   const query = await readQuery(searchParams);

@@ -1,16 +1,7 @@
 import { GitCompareArrows, History } from "lucide-react";
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import {
-  Card,
-  EmptyState,
-  ErrorMessage,
-  hrefWith,
-  LinkButton,
-  Pagination,
-  readQuery,
-  type SearchParams,
-} from "@/app/_ui";
+import { Card, EmptyState, ErrorMessage, hrefWith, LinkButton, type PageProps, Pagination, readQuery } from "@/app/_ui";
 import { attempt } from "@/app/(dashboard)/_history/attempt";
 import { AS_SHOWN, FeedList } from "@/app/(dashboard)/_history/feed-list";
 import { ShareButton } from "@/app/(dashboard)/_history/share-button";
@@ -21,10 +12,7 @@ import { BringInPast } from "./bring-in-past";
 
 export const metadata = { title: "History" };
 
-export default async function HistoryPage(props: {
-  params: Promise<{ id: string }>;
-  searchParams: SearchParams;
-}): Promise<ReactNode> {
+export default async function HistoryPage(props: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const host = await orNotFound(getHost(ctx, access, (await props.params).id));
   const query = await readQuery(props.searchParams);

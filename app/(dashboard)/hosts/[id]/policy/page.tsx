@@ -1,7 +1,7 @@
 import { Download, FileQuestion, Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { ApiButton, Callout, Card, Code, DiffView, EmptyState, LinkButton } from "@/app/_ui";
+import { ApiButton, Callout, Card, Code, DiffView, EmptyState, LinkButton, type PageProps } from "@/app/_ui";
 import type { DiffLine, Finding, ShortDiff } from "@/lib/findings";
 import { type HostPolicy, hostPolicy, policyName } from "@/lib/hosts";
 import { clip, count, listOf } from "@/lib/platform/words";
@@ -10,7 +10,7 @@ import { compareLines } from "@/lib/robots/internal";
 import { CrawlerList, IGNORING, signalsText } from "../../../policy/access";
 import { ClauseBadges } from "../../../policy/clause-badges";
 import { maySetPolicy } from "../../../policy/policy-header";
-import { type HostProps, hostTitle } from "../load-host";
+import { hostTitle } from "../load-host";
 
 export const generateMetadata = hostTitle("Policy");
 
@@ -124,7 +124,7 @@ function Crawlers({ policy }: { policy: HostPolicy }): ReactNode {
   );
 }
 
-export default async function HostPolicyPage({ params }: HostProps): Promise<ReactNode> {
+export default async function HostPolicyPage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const policy = await orNotFound(hostPolicy(ctx, access, (await params).id));
   const { robots, policies, departures, accepted } = policy;

@@ -1,11 +1,11 @@
 import { Pause, Play, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiButton, ApiForm, Card, Checkbox, Input, Options, Select } from "@/app/_ui";
+import { ApiButton, ApiForm, Card, Checkbox, Input, Options, type PageProps, Select } from "@/app/_ui";
 import type { Host } from "@/lib/generated/prisma/client";
 import { credentialsStamp, secretHeaders, teamCrawlers } from "@/lib/hosts";
 import { displayHost } from "@/lib/platform/display-host";
-import { type HostProps, hostTitle, loadHost } from "../load-host";
+import { hostTitle, loadHost } from "../load-host";
 import { CredentialsForm } from "./credentials-form";
 import { HostCrawlersForm } from "./host-crawlers-form";
 import { INTERVAL_CHOICES, intervalLabel } from "./intervals";
@@ -102,7 +102,7 @@ function DeleteCard({ host }: { host: Host }): ReactNode {
   );
 }
 
-export default async function HostSettingsPage({ params }: HostProps): Promise<ReactNode> {
+export default async function HostSettingsPage({ params }: PageProps<"id">): Promise<ReactNode> {
   const { ctx } = await requireAccess("editor");
   const host = await loadHost((await params).id);
   const team = await teamCrawlers(ctx.db, host.teamId);

@@ -1,17 +1,14 @@
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { readQuery, type SearchParams } from "@/app/_ui";
+import { type PageProps, readQuery } from "@/app/_ui";
 import { listDrafts, teamCrawlers, watchedCrawlers } from "@/lib/hosts";
-import { type HostProps, hostTitle, loadHost } from "../load-host";
+import { hostTitle, loadHost } from "../load-host";
 import { Past } from "./past";
 import { Tester } from "./tester";
 
 export const generateMetadata = hostTitle("Test URLs");
 
-export default async function TesterPage({
-  params,
-  searchParams,
-}: HostProps & { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function TesterPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const host = await loadHost((await params).id);
   const team = await teamCrawlers(ctx.db, host.teamId);

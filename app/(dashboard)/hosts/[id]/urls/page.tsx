@@ -12,10 +12,10 @@ import {
   Link,
   LinkButton,
   LiveRefresh,
+  type PageProps,
   Pagination,
   type Query,
   readQuery,
-  type SearchParams,
   Select,
 } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
@@ -25,7 +25,7 @@ import { listUrls } from "@/lib/hosts";
 import { wholeNumber } from "@/lib/platform/paging";
 import { count } from "@/lib/platform/words";
 import { sectionBreaches } from "@/lib/reports";
-import { type HostProps, hostTitle, isCritical, loadHost } from "../load-host";
+import { hostTitle, isCritical, loadHost } from "../load-host";
 import { AddUrls } from "./add-urls";
 import { SectionTable } from "./section-table";
 import { Suggestions } from "./suggestions";
@@ -121,10 +121,7 @@ async function Sections({ host, query, mayEdit }: ListProps): Promise<ReactNode>
   );
 }
 
-export default async function UrlsPage({
-  params,
-  searchParams,
-}: HostProps & { searchParams: SearchParams }): Promise<ReactNode> {
+export default async function UrlsPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { access } = await requireAccess();
   const host = await loadHost((await params).id);
   const list = { host, query: await readQuery(searchParams), mayEdit: hasRole(access, "editor") };

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { Card, EmptyState, PageHeader, Pagination, readQuery, type SearchParams } from "@/app/_ui";
+import { Card, EmptyState, PageHeader, type PageProps, Pagination, readQuery } from "@/app/_ui";
 import { FindingTable } from "@/app/_ui/findings";
 import { findingsOf, getIncident } from "@/lib/incidents";
 import { displayHost } from "@/lib/platform/display-host";
@@ -10,12 +10,7 @@ import { capitalised } from "@/lib/platform/words";
 
 export const metadata: Metadata = { title: "Findings" };
 
-interface Props {
-  params: Promise<{ id: string }>;
-  searchParams: SearchParams;
-}
-
-export default async function FindingsPage({ params, searchParams }: Props): Promise<ReactNode> {
+export default async function FindingsPage({ params, searchParams }: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
   const { id, headline, host } = await orNotFound(getIncident(ctx, access, (await params).id));
   const query = await readQuery(searchParams);
