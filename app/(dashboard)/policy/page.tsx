@@ -83,7 +83,7 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
       <LiveRefresh
         seconds={grid.items.some(({ host }) => host.revision !== host.assessedRevision && !host.paused) ? 3 : 30}
       />
-      <PolicyHeader ctx={ctx} access={access} existing={policies} />
+      <PolicyHeader existing={policies} />
       {policies.length > 0 && <Compliance portfolio={portfolio} />}
       {policies.length === 0 && maySetPolicy(access) && (
         <Callout title="No policy is set">

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { requireAccess } from "@/app/_lib/session";
 import { PageHeader, Tabs } from "@/app/_ui";
 import { type Access, hasRole } from "@/lib/auth";
-import type { Context } from "@/lib/context";
 import { domainsInUse, listClients, tagsInUse } from "@/lib/hosts";
 import { domainName } from "@/lib/platform/display-host";
 import { AddPolicy } from "./policy-editor";
@@ -9,13 +9,12 @@ import { AddPolicy } from "./policy-editor";
 export const maySetPolicy = (access: Access): boolean => hasRole(access, "editor") && access.domains === null;
 
 interface PolicyHeaderProps {
-  ctx: Context;
-  access: Access;
   /** The scope and target of each policy there is. */
   existing: { scope: string; target: string }[];
 }
 
-export async function PolicyHeader({ ctx, access, existing }: PolicyHeaderProps): Promise<ReactNode> {
+export async function PolicyHeader({ existing }: PolicyHeaderProps): Promise<ReactNode> {
+  const { ctx, access } = await requireAccess();
   const clients = await listClients(ctx, access);
   const targets = maySetPolicy(access) && {
     tag: await tagsInUse(ctx, access),

@@ -92,7 +92,7 @@ export default async function PoliciesPage({ searchParams }: PageProps): Promise
   const mayEdit = maySetPolicy(access);
   return (
     <>
-      <PolicyHeader ctx={ctx} access={access} existing={policies} />
+      <PolicyHeader existing={policies} />
       <div className="grid items-start gap-5 lg:grid-cols-[2fr_1fr]">
         <Card flush footer={<Pagination path="/policy/rules" query={query} next={page.next} />}>
           {policies.length > 0 ? (

@@ -1,20 +1,14 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { SharedBadge, ShareWithGuests } from "@/app/_account/sharing";
+import { requireAccess } from "@/app/_lib/session";
 import { ApiButton, ApiForm, Card, Textarea, Time } from "@/app/_ui";
-import { type Access, hasRole } from "@/lib/auth";
+import { hasRole } from "@/lib/auth";
 import type { VersionNote } from "@/lib/generated/prisma/client";
 import { MAX_NOTE_LENGTH, mayDeleteNote } from "@/lib/history";
 
-export function Notes({
-  access,
-  versionId,
-  notes,
-}: {
-  access: Access;
-  versionId: string;
-  notes: VersionNote[];
-}): ReactNode {
+export async function Notes({ versionId, notes }: { versionId: string; notes: VersionNote[] }): Promise<ReactNode> {
+  const { access } = await requireAccess();
   const mayWrite = hasRole(access, "editor");
   if (!mayWrite && notes.length === 0) return null;
   return (

@@ -34,7 +34,7 @@ export default async function VersionPage(props: PageProps<"id">): Promise<React
           <ResponseCard versions={[version]} />
         </>
       )}
-      <Notes access={access} versionId={version.id} notes={notes} />
+      <Notes versionId={version.id} notes={notes} />
       <DatedLines version={version} query={query} />
     </>
   );

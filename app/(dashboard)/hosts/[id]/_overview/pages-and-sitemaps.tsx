@@ -1,11 +1,11 @@
 import { Check, CircleHelp, FileSearch, RefreshCw, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { orNotFound, requireAccess } from "@/app/_lib/session";
+import { requireAccess } from "@/app/_lib/session";
 import { ApiButton, Badge, Card, EmptyState, Time, type Tone } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
-import { getHost } from "@/lib/hosts";
 import { count, listOf } from "@/lib/platform/words";
 import { type AuditResult, type GoogleSitemap, getAudit, googleSitemaps } from "@/lib/sources";
+import { loadHost } from "../load-host";
 
 const SHOWN = 3;
 const STATES: Record<AuditResult["state"] | "warning", { label: string; tone: Tone; icon: ReactNode }> = {
@@ -78,7 +78,7 @@ function Results({ title, noun, results }: { title: string; noun: string; result
 
 export async function PagesAndSitemaps({ hostId }: { hostId: string }): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
-  const host = await orNotFound(getHost(ctx, access, hostId));
+  const host = await loadHost(hostId);
   if (host.staging) return null;
   const { queued, sitemaps, pages } = await getAudit(ctx, access, hostId);
   const ofGoogle = (await googleSitemaps(ctx, access, hostId)).map(googleRow);

@@ -1,9 +1,8 @@
 import { Archive } from "lucide-react";
 import type { ReactNode } from "react";
+import { requireAccess } from "@/app/_lib/session";
 import { ApiButton, Callout, Card, LiveRefresh } from "@/app/_ui";
-import type { Access } from "@/lib/auth";
 import { countBroughtIn } from "@/lib/checks";
-import type { Context } from "@/lib/context";
 import { count } from "@/lib/platform/words";
 import { isRunning, type WaybackProgress, waybackProgress } from "@/lib/sources";
 import { DatedFilesForm } from "./dated-files-form";
@@ -28,15 +27,8 @@ function Progress({ progress }: { progress: WaybackProgress }): ReactNode {
   );
 }
 
-export async function BringInPast({
-  ctx,
-  access,
-  hostId,
-}: {
-  ctx: Context;
-  access: Access;
-  hostId: string;
-}): Promise<ReactNode> {
+export async function BringInPast({ hostId }: { hostId: string }): Promise<ReactNode> {
+  const { ctx, access } = await requireAccess();
   const progress = await waybackProgress(ctx, access, hostId);
   const broughtIn = await countBroughtIn(ctx, access, hostId);
   return (

@@ -1,20 +1,20 @@
 import { GitCompareArrows, History } from "lucide-react";
 import type { ReactNode } from "react";
-import { orNotFound, requireAccess } from "@/app/_lib/session";
+import { requireAccess } from "@/app/_lib/session";
 import { Card, EmptyState, ErrorMessage, hrefWith, LinkButton, type PageProps, Pagination, readQuery } from "@/app/_ui";
 import { attempt } from "@/app/(dashboard)/_history/attempt";
 import { AS_SHOWN, FeedList } from "@/app/(dashboard)/_history/feed-list";
 import { ShareButton } from "@/app/(dashboard)/_history/share-button";
 import { hasRole } from "@/lib/auth";
 import { listFeed } from "@/lib/history";
-import { getHost } from "@/lib/hosts";
+import { loadHost } from "../load-host";
 import { BringInPast } from "./bring-in-past";
 
 export const metadata = { title: "History" };
 
 export default async function HistoryPage(props: PageProps<"id">): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
-  const host = await orNotFound(getHost(ctx, access, (await props.params).id));
+  const host = await loadHost((await props.params).id);
   const query = await readQuery(props.searchParams);
   const path = `/hosts/${host.id}/history`;
   const cosmetic = Boolean(query.cosmetic);
@@ -54,7 +54,7 @@ export default async function HistoryPage(props: PageProps<"id">): Promise<React
         )}
         {feed && <FeedList entries={feed.items} />}
       </Card>
-      {hasRole(access, "editor") && <BringInPast ctx={ctx} access={access} hostId={host.id} />}
+      {hasRole(access, "editor") && <BringInPast hostId={host.id} />}
     </div>
   );
 }
