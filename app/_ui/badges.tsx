@@ -17,10 +17,11 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { HostState, IncidentState, Severity } from "@/lib/generated/prisma/enums";
+import type { IncidentState, Severity } from "@/lib/generated/prisma/enums";
+import type { Standing } from "@/lib/hosts";
 import { TONE_FILL, TONE_TEXT, type Tone } from "./tone";
 
-interface BadgeProps {
+export interface BadgeProps {
   tone?: Tone;
   icon?: ReactNode;
   children: ReactNode;
@@ -41,8 +42,6 @@ export function Badge({ tone = "neutral", icon, children }: BadgeProps): ReactNo
     </span>
   );
 }
-
-type Standing = HostState | "paused" | "stale" | "rechecking";
 
 export const STANDINGS: Record<Standing, { tone: Tone; icon: ReactNode; label: string }> = {
   regressed: { tone: "warn", icon: <TriangleAlert />, label: "Problem" },

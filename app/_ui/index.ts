@@ -2,6 +2,7 @@ export { ApiButton } from "./api-button";
 export { ApiForm, ErrorMessage, SubmitButton, SuccessMessage } from "./api-form";
 export {
   Badge,
+  type BadgeProps,
   IncidentStateBadge,
   lookOfStanding,
   SeverityBadge,

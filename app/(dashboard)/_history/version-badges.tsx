@@ -2,6 +2,7 @@ import { Archive, FileUp, Flag, GitCompareArrows, Paintbrush, TriangleAlert } fr
 import type { ReactNode } from "react";
 import { Badge, Time, type Tone } from "@/app/_ui";
 import type { VersionKind, VersionSource } from "@/lib/generated/prisma/enums";
+import type { HostVersion } from "@/lib/history";
 import { isBareDay } from "@/lib/platform/time";
 
 export const KINDS: Record<VersionKind, { tone: Tone; icon: ReactNode; label: string }> = {
@@ -16,15 +17,8 @@ export function SourceBadge({ source }: { source: VersionSource }): ReactNode {
   return source === "wayback" && <Badge icon={<Archive />}>Brought in from the Wayback Machine</Badge>;
 }
 
-export function VersionBadges({
-  kind,
-  source,
-  current,
-}: {
-  kind: VersionKind;
-  source: VersionSource;
-  current: boolean;
-}): ReactNode {
+export function VersionBadges({ version, current }: { version: HostVersion; current: boolean }): ReactNode {
+  const { kind, source } = version;
   const { label, tone } = KINDS[kind];
   return (
     <>

@@ -12,6 +12,7 @@ import {
   type PageProps,
   readQuery,
 } from "@/app/_ui";
+import { DataList } from "@/app/_ui/data-list";
 import { attempt } from "@/app/(dashboard)/_history/attempt";
 import { ComparisonView } from "@/app/(dashboard)/_history/comparison-view";
 import { ShareButton } from "@/app/(dashboard)/_history/share-button";
@@ -61,11 +62,7 @@ export default async function ComparePage({ searchParams }: PageProps): Promise<
       <FilterForm path="/compare" submit="Compare">
         <SideFields ctx={ctx} side="before" version={before} typed={query.beforeHost} />
         <SideFields ctx={ctx} side="after" version={after} typed={query.afterHost} />
-        <datalist id="compared-hosts">
-          {hosts.map(({ origin }) => (
-            <option key={origin} value={displayHost(origin)} />
-          ))}
-        </datalist>
+        <DataList id="compared-hosts" values={hosts.map(({ origin }) => displayHost(origin))} />
       </FilterForm>
       <ErrorMessage error={beforeError ?? afterError} />
       {before && after ? (

@@ -3,8 +3,6 @@ import { Badge, Button, Card, Checkbox, ScrollRegion, Stat, Stats, Table, Td, Th
 import type { UrlsPreview } from "@/lib/import";
 import { count } from "@/lib/platform/words";
 
-const whole = (clicks: number): string => Math.round(clicks).toLocaleString("en");
-
 /** Which unwatched hosts to add: all, or those named. */
 export type Adding = "all" | string[];
 
@@ -13,7 +11,7 @@ export function Totals({ preview }: { preview: UrlsPreview }): ReactNode {
   return (
     <Stats>
       <Stat label="URLs in the file" value={urls} hint={merged > 0 && `${count(merged, "repeated row")} merged`} />
-      <Stat label="Clicks" value={mapping.clicksColumn ? whole(clicks) : "None"} />
+      <Stat label="Clicks" value={mapping.clicksColumn ? Math.round(clicks) : "None"} />
       <Stat label="Hosts" value={hostCount} />
       <Stat
         label="Key URLs already"

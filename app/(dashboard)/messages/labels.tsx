@@ -1,6 +1,6 @@
 import { Archive, CircleCheck, CircleDashed, CircleSlash, OctagonAlert, RefreshCw } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
-import { Badge } from "@/app/_ui";
+import type { ReactNode } from "react";
+import { Badge, type BadgeProps } from "@/app/_ui";
 import type { ChannelKind } from "@/lib/generated/prisma/enums";
 import type { Progress } from "@/lib/notify";
 
@@ -11,7 +11,7 @@ export const CHANNEL_LABELS: Record<ChannelKind, string> = {
   webhook: "Webhook",
 };
 
-const PROGRESS: Record<Progress, ComponentProps<typeof Badge>> = {
+const PROGRESS: Record<Progress, BadgeProps> = {
   waiting: { icon: <CircleDashed />, children: "Waiting" },
   kept: { tone: "warn", icon: <Archive />, children: "Kept" },
   retrying: { tone: "warn", icon: <RefreshCw />, children: "Retrying" },

@@ -7,6 +7,8 @@ import { asciiDomain } from "@/app/_ui/domain-names";
 import type { Edited } from "@/app/_ui/use-edit";
 import type { Pace, Paces, Routing, Schedule, Scope } from "@/lib/notify";
 
+type Routed = Schedule & { routing: Routing };
+
 const PACE_LABELS: Record<Pace, string> = {
   now: "At once",
   daily: "Daily digest",
@@ -25,7 +27,7 @@ const HOURS = Array.from({ length: 24 }, (_, hour) => `${String(hour).padStart(2
 const typedDomain = (text: string): string => (/^[^/:]*[^ -~][^/:]*$/.test(text) ? asciiDomain(text) : text);
 
 /** The request body for what `RoutingFields` holds. */
-export function routingBody(data: FormData): Schedule & { routing: Routing } {
+export function routingBody(data: FormData): Routed {
   const pacesAt = (row: number): Paces => {
     const pace = (name: string): Pace => data.getAll(name)[row] as Pace;
     return { critical: pace("critical"), warning: pace("warning"), notice: pace("notice") };
@@ -43,8 +45,6 @@ export function routingBody(data: FormData): Schedule & { routing: Routing } {
     digestDay: Number(data.get("digestDay")),
   };
 }
-
-type Routed = Schedule & { routing: Routing };
 
 /** Side by side, so that two people can change different ones. */
 function fieldsOf({ routing, timeZone, digestHour, digestDay }: Routed): FormValues {
@@ -169,7 +169,7 @@ function TimeZoneSelect({ saved, suggest }: { saved: string; suggest: boolean })
 }
 
 interface RoutingFieldsProps {
-  current: Schedule & { routing: Routing };
+  current: Routed;
   scopes: Scope[];
   /** Nothing was chosen yet, so the browser's time zone is the best guess. */
   suggestZone: boolean;

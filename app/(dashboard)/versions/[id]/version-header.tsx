@@ -24,7 +24,7 @@ export async function VersionHeader({ ctx, version }: { ctx: Context; version: H
           Version of <VersionTime at={version.firstSeenAt} source={version.source} />
         </>
       }
-      badges={<VersionBadges kind={version.kind} source={version.source} current={current} />}
+      badges={<VersionBadges version={version} current={current} />}
       description={
         <>
           {newer ? (

@@ -1,19 +1,19 @@
 import { Check, CircleHelp, FileSearch, RefreshCw, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiButton, Badge, Card, EmptyState, Time, type Tone } from "@/app/_ui";
+import { ApiButton, Badge, type BadgeProps, Card, EmptyState, Time } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
 import { count, listOf } from "@/lib/platform/words";
 import { type AuditResult, type GoogleSitemap, getAudit, googleSitemaps } from "@/lib/sources";
 import { loadHost } from "../load-host";
 
 const SHOWN = 3;
-const STATES: Record<AuditResult["state"] | "warning", { label: string; tone: Tone; icon: ReactNode }> = {
-  ok: { label: "OK", tone: "good", icon: <Check /> },
-  problem: { label: "Problem", tone: "bad", icon: <TriangleAlert /> },
-  warning: { label: "Warning", tone: "warn", icon: <TriangleAlert /> },
-  rechecking: { label: "Rechecking", tone: "warn", icon: <RefreshCw /> },
-  unknown: { label: "Not seen", tone: "neutral", icon: <CircleHelp /> },
+const STATES: Record<AuditResult["state"] | "warning", BadgeProps> = {
+  ok: { children: "OK", tone: "good", icon: <Check /> },
+  problem: { children: "Problem", tone: "bad", icon: <TriangleAlert /> },
+  warning: { children: "Warning", tone: "warn", icon: <TriangleAlert /> },
+  rechecking: { children: "Rechecking", tone: "warn", icon: <RefreshCw /> },
+  unknown: { children: "Not seen", tone: "neutral", icon: <CircleHelp /> },
 };
 
 type Row = Pick<AuditResult, "subject" | "detail"> & { state: keyof typeof STATES; checkedAt: Date | string | null };
@@ -49,9 +49,7 @@ function Rows({ results }: { results: Row[] }): ReactNode {
             </p>
           </div>
           <span className="shrink-0">
-            <Badge tone={STATES[state].tone} icon={STATES[state].icon}>
-              {STATES[state].label}
-            </Badge>
+            <Badge {...STATES[state]} />
           </span>
         </li>
       ))}

@@ -3,7 +3,7 @@
 import { BadgeCheck, Save, Undo2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, type SubmitEvent, startTransition, useState } from "react";
-import { ApiButton, ApiForm, Button, callApi, Dialog, ErrorMessage, Input, useAction, useHydrated } from "@/app/_ui";
+import { ApiButton, ApiForm, Button, callApi, Dialog, ErrorMessage, Input, SubmitButton, useAction } from "@/app/_ui";
 import { Sentences } from "@/app/_ui/sentences";
 import type { DraftWithText, TestedDraft } from "@/lib/hosts";
 import { Refusal } from "@/lib/platform/errors";
@@ -33,7 +33,6 @@ export function DraftControls({
   onSaved,
 }: DraftControlsProps): ReactNode {
   const action = useAction();
-  const hydrated = useHydrated();
   const editable = draft?.state === "live" ? null : draft;
   const router = useRouter();
   const [typedName, setTypedName] = useState<string>();
@@ -82,15 +81,14 @@ export function DraftControls({
             maxLength={100}
             placeholder="Block filter pages"
           />
-          <Button
-            type="submit"
+          <SubmitButton
             variant={hasChanges ? "primary" : "secondary"}
             icon={<Save />}
             pending={action.pending}
-            disabled={!hydrated || !hasChanges}
+            disabled={!hasChanges}
           >
             {hasChanges ? "Save draft" : "Saved"}
-          </Button>
+          </SubmitButton>
           {editable && isEdited && <Button onClick={saveNew}>Save as new</Button>}
         </form>
         {editable?.state === "draft" && !isEdited && <Approve id={editable.id} basedOn={basedOn} test={test} />}

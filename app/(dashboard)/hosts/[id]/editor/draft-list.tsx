@@ -1,20 +1,12 @@
 import { BadgeCheck, CircleCheck, FilePen, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Badge, Link, Table, Td, Th, Time } from "@/app/_ui";
+import { ApiButton, Badge, type BadgeProps, Link, Table, Td, Th, Time } from "@/app/_ui";
 import type { DraftSummary } from "@/lib/hosts";
 
-const BADGES = {
-  draft: <Badge icon={<FilePen />}>Draft</Badge>,
-  approved: (
-    <Badge tone="info" icon={<BadgeCheck />}>
-      Approved
-    </Badge>
-  ),
-  live: (
-    <Badge tone="good" icon={<CircleCheck />}>
-      Went live
-    </Badge>
-  ),
+const STATES: Record<DraftSummary["state"], BadgeProps> = {
+  draft: { icon: <FilePen />, children: "Draft" },
+  approved: { tone: "info", icon: <BadgeCheck />, children: "Approved" },
+  live: { tone: "good", icon: <CircleCheck />, children: "Went live" },
 };
 
 interface DraftListProps {
@@ -53,7 +45,7 @@ export function DraftList({ drafts, path, openId, mayEdit }: DraftListProps): Re
             </Link>
           </Td>
           <Td>
-            {BADGES[state]}
+            <Badge {...STATES[state]} />
             {state === "approved" && otherVersionId && (
               <p className="mt-1 text-muted text-xs">Another file went live</p>
             )}

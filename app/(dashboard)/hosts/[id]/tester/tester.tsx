@@ -4,7 +4,6 @@ import { ListChecks } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import {
-  Button,
   Callout,
   Card,
   callApi,
@@ -12,9 +11,9 @@ import {
   hrefWith,
   Options,
   Select,
+  SubmitButton,
   Textarea,
   useAction,
-  useHydrated,
 } from "@/app/_ui";
 import { CrawlerChips } from "@/app/_ui/crawler-chips";
 import { LeftOutCard } from "@/app/(dashboard)/_upload/left-out-card";
@@ -40,7 +39,6 @@ const EVERY_URL = { clicksColumn: "none", anyStatus: true, keepPatterns: true };
 export function Tester({ hostId, origin, initialUrls, watched, customCrawlers, drafts }: TesterProps): ReactNode {
   const router = useRouter();
   const action = useAction();
-  const hydrated = useHydrated();
   const [agents, setAgents] = useState(watched.slice(0, MAX_TESTED_CRAWLERS));
   const [done, setDone] = useState<{ request: UrlTestRequest; test: UrlTest; at: number }>();
   const [pasted, setPasted] = useState<PastedUrls | null>(null);
@@ -94,9 +92,9 @@ export function Tester({ hostId, origin, initialUrls, watched, customCrawlers, d
           {reader.doubts}
           <div className="space-y-3 md:col-span-2">
             <ErrorMessage error={action.error} />
-            <Button type="submit" variant="primary" icon={<ListChecks />} pending={action.pending} disabled={!hydrated}>
+            <SubmitButton icon={<ListChecks />} pending={action.pending}>
               Test
-            </Button>
+            </SubmitButton>
           </div>
         </form>
       </Card>

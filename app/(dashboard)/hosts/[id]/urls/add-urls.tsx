@@ -10,6 +10,7 @@ import {
   ErrorMessage,
   LinkButton,
   Select,
+  SubmitButton,
   Textarea,
   useAction,
   useHydrated,
@@ -142,9 +143,7 @@ export function AddUrls({ hostId }: { hostId: string }): ReactNode {
           </div>
         )}
         <div className="col-span-full flex flex-wrap gap-3">
-          <Button type="submit" variant="primary" pending={action.pending} disabled={!hydrated}>
-            Add
-          </Button>
+          <SubmitButton pending={action.pending}>Add</SubmitButton>
           {paste && !paste.saved && paste.urls.length > 0 && (
             <Button disabled={action.pending} onClick={() => action.run(() => save(paste))}>
               Add the other {amountOf(paste, paste.urls.length)}
