@@ -130,6 +130,8 @@ export default async function HostPolicyPage({ params }: PageProps<"id">): Promi
   const { robots, policies, departures, accepted } = policy;
   return (
     <>
+      {/* It is a detail of the Overview tab, so no tab names it. */}
+      <h2 className="font-semibold text-lg tracking-tight">Policy and all crawlers</h2>
       <Demanded policy={policy} mayEdit={maySetPolicy(access)} />
       {robots && policies.length > 0 && departures.length === 0 && (
         <Callout tone="good" title="The file keeps to its policy">
