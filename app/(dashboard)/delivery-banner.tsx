@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Callout, Code, Link, LinkButton } from "@/app/_ui";
+import { Callout, Code, LinkButton, TextLink } from "@/app/_ui";
 import { type Access, hasRole } from "@/lib/auth";
 import type { DeliveryStatus } from "@/lib/notify";
 import { count, listOf } from "@/lib/platform/words";
@@ -51,11 +51,7 @@ export function DeliveryBanner({ access, status }: { access: Access; status: Del
         <Callout tone="warn">
           <p>
             <strong className="font-semibold">No email is being sent.</strong> Set <Code>SMTP_URL</Code> and restart.
-            Until then, read alerts under{" "}
-            <Link href="/messages" className="link">
-              Messages
-            </Link>
-            .
+            Until then, read alerts under <TextLink href="/messages">Messages</TextLink>.
           </p>
         </Callout>
       )}

@@ -23,7 +23,7 @@ export { FilterForm } from "./filter-form";
 export { Fold } from "./fold";
 export type { FormValues } from "./form-values";
 export { HostName } from "./host-name";
-export { Link } from "./link";
+export { Link, TextLink } from "./link";
 export { LiveRefresh } from "./live-refresh";
 export { Logo } from "./logo";
 export { PageHeader } from "./page-header";

@@ -1,5 +1,6 @@
 "use client";
 
+import { clsx } from "clsx";
 import NextLink, { useLinkStatus } from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { createPortal } from "react-dom";
@@ -26,4 +27,9 @@ export function Link({ children, ...props }: ComponentProps<typeof NextLink>): R
       <Progress />
     </NextLink>
   );
+}
+
+/** A link that looks like one, as in a sentence. */
+export function TextLink({ className, ...props }: ComponentProps<typeof NextLink>): ReactNode {
+  return <Link className={clsx("link", className)} {...props} />;
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Callout, Card, Link, type Query } from "@/app/_ui";
+import { Callout, Card, type Query, TextLink } from "@/app/_ui";
 import type { Comparison, HostVersion } from "@/lib/history";
 import { briefly } from "@/lib/platform/briefly";
 import { displayHost } from "@/lib/platform/display-host";
@@ -13,10 +13,10 @@ function Heading({ label, version, showHost }: { label: string; version: HostVer
   return (
     <p className="flex flex-wrap items-center gap-x-2">
       <span className="font-semibold">{label}</span>
-      <Link href={`/versions/${version.id}`} className="link wrap-anywhere">
+      <TextLink href={`/versions/${version.id}`} className="wrap-anywhere">
         {showHost && `${displayHost(version.host.origin)}, `}
         <VersionTime at={version.firstSeenAt} source={version.source} />
-      </Link>
+      </TextLink>
       {version.missing && <span className="text-muted">no file</span>}
       <a href={`/api/v1/versions/${version.id}/raw`} className="link ml-auto">
         Download<span className="sr-only"> {label}</span>

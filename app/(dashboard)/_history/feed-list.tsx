@@ -1,7 +1,18 @@
 import { clsx } from "clsx";
 import { EyeOff, Info, MessageSquare, OctagonAlert, Paintbrush, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, HostName, hrefWith, Link, LiveRefresh, Time, TONE_FILL, TONE_TEXT, type Tone } from "@/app/_ui";
+import {
+  Badge,
+  HostName,
+  hrefWith,
+  Link,
+  LiveRefresh,
+  TextLink,
+  Time,
+  TONE_FILL,
+  TONE_TEXT,
+  type Tone,
+} from "@/app/_ui";
 import type { FeedEntry, VersionEntry } from "@/lib/history";
 import { briefly } from "@/lib/platform/briefly";
 import { displayHost } from "@/lib/platform/display-host";
@@ -30,19 +41,15 @@ function VersionLinks({ entry, more }: { entry: VersionEntry; more: number }): R
   const { id, hostId, current, notes, folded } = entry;
   return (
     <>
-      <Link href={`/versions/${id}`} className="link">
+      <TextLink href={`/versions/${id}`}>
         {more > 0 ? `See this and ${count(more, "more change")}` : "See the version"}
-      </Link>
-      {!current && (
-        <Link href={hrefWith("/compare", { before: id, after: hostId })} className="link">
-          Compare with today
-        </Link>
-      )}
+      </TextLink>
+      {!current && <TextLink href={hrefWith("/compare", { before: id, after: hostId })}>Compare with today</TextLink>}
       {notes > 0 && (
-        <Link href={`/versions/${id}#notes`} className="link inline-flex items-center gap-1">
+        <TextLink href={`/versions/${id}#notes`} className="inline-flex items-center gap-1">
           <MessageSquare className="size-3.5" />
           {count(notes, "note")}
-        </Link>
+        </TextLink>
       )}
       {folded && (
         <Link
@@ -84,9 +91,9 @@ function Story({ entry }: { entry: FeedEntry }): ReactNode {
     <>
       <p className="wrap-anywhere">{capitalised(incident.headline)}.</p>
       <p className="text-[13px] text-muted leading-6">
-        <Link href={`/incidents/${incident.id}`} className="link">
+        <TextLink href={`/incidents/${incident.id}`}>
           {incident.severity === "critical" ? "A critical incident" : "An incident"}
-        </Link>
+        </TextLink>
         {incident.onArrival && ", found on arrival"}. <Outcome incident={incident} />.
       </p>
     </>

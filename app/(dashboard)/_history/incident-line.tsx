@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Link } from "@/app/_ui";
+import { TextLink } from "@/app/_ui";
 import type { FeedIncident } from "@/lib/history";
 import { ENDING_WORDS } from "@/lib/incidents";
 import { duration } from "@/lib/platform/words";
@@ -26,16 +26,11 @@ export function IncidentLine({ incident, told }: { incident: FeedIncident; told:
   return (
     <p className="wrap-anywhere text-muted">
       {LEADS[role]}{" "}
-      <Link href={`/incidents/${id}`} className="link">
-        {severity === "critical" ? "a critical incident" : "an incident"}
-      </Link>
+      <TextLink href={`/incidents/${id}`}>{severity === "critical" ? "a critical incident" : "an incident"}</TextLink>
       {headline !== told && `: ${headline}`}. <Outcome incident={incident} />
       {endedBy && role !== "ended" && (
         <>
-          , by{" "}
-          <Link href={`/versions/${endedBy}`} className="link">
-            a later version
-          </Link>
+          , by <TextLink href={`/versions/${endedBy}`}>a later version</TextLink>
         </>
       )}
       .

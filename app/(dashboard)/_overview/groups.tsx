@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge, Card, Fold, HostName, hrefWith, Link, StandingBadge, Time } from "@/app/_ui";
+import { Badge, Card, Fold, HostName, hrefWith, Link, StandingBadge, TextLink, Time } from "@/app/_ui";
 import { Outcome } from "@/app/(dashboard)/_history/incident-line";
 import type { FeedEntry } from "@/lib/history";
 import { briefly } from "@/lib/platform/briefly";
@@ -10,9 +10,9 @@ import { ToDo } from "./to-do";
 
 function More({ href, children }: { href: string; children: string }): ReactNode {
   return (
-    <Link href={href} className="link inline-block text-[13px] leading-6">
+    <TextLink href={href} className="inline-block text-[13px] leading-6">
       {children}
-    </Link>
+    </TextLink>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { HostName, Link } from "@/app/_ui";
+import { HostName, Link, TextLink } from "@/app/_ui";
 import { displayHost } from "@/lib/platform/display-host";
 import { count } from "@/lib/platform/words";
 import type { AuditProblem } from "@/lib/reports";
@@ -22,9 +22,9 @@ function Item({ problem }: { problem: AuditProblem }): ReactNode {
         <Link href={`/hosts/${hostId}`} className="font-semibold hover:underline">
           <HostName name={displayHost(origin)} />
         </Link>
-        <Link href={href} className="link text-[13px]">
+        <TextLink href={href} className="text-[13px]">
           {label}
-        </Link>
+        </TextLink>
       </div>
       {details.slice(0, LINES_SHOWN).map(({ line, message }) => (
         <p key={`${line} ${message}`} className="max-w-4xl">

@@ -7,7 +7,6 @@ import {
   Card,
   EmptyState,
   hrefWith,
-  Link,
   LiveRefresh,
   Options,
   type PageProps,
@@ -16,6 +15,7 @@ import {
   Select,
   Stat,
   Stats,
+  TextLink,
 } from "@/app/_ui";
 import { listPolicies, policyGrid, tagsInUse } from "@/lib/hosts";
 import { percent } from "@/lib/platform/words";
@@ -57,11 +57,7 @@ function NoRows({ hasHosts }: { hasHosts: boolean }): ReactNode {
     </EmptyState>
   ) : (
     <EmptyState icon={<Globe />} title="No hosts are being watched yet">
-      Each of your{" "}
-      <Link href="/hosts" className="link">
-        hosts
-      </Link>{" "}
-      gets a row here after its first check.
+      Each of your <TextLink href="/hosts">hosts</TextLink> gets a row here after its first check.
     </EmptyState>
   );
 }
@@ -105,11 +101,7 @@ export default async function PolicyPage({ searchParams }: PageProps): Promise<R
       <Card
         flush
         title={opened && `${PURPOSE_LABELS[opened]}, crawler by crawler`}
-        actions={
-          <Link href={hrefWith("/policy", { ...query, purpose: undefined })} className="link">
-            Back to all purposes
-          </Link>
-        }
+        actions={<TextLink href={hrefWith("/policy", { ...query, purpose: undefined })}>Back to all purposes</TextLink>}
         footer={
           grid.items.length > 0 && (
             <div className="flex flex-wrap items-center justify-between gap-3">

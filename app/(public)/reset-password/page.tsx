@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { EntryForm } from "@/app/_account/entry-form";
 import { NewPassword } from "@/app/_account/new-password";
-import { ApiForm, CodeBlock, Input, Link, LinkButton, type PageProps, readQuery, SubmitButton } from "@/app/_ui";
+import { ApiForm, CodeBlock, Input, LinkButton, type PageProps, readQuery, SubmitButton, TextLink } from "@/app/_ui";
 import { findReset } from "@/lib/auth";
 import { pageContext } from "@/lib/context";
 import { Intro } from "../intro";
@@ -65,9 +65,7 @@ export default async function ResetPasswordPage({ searchParams }: PageProps): Pr
     <>
       {token ? <ChoosePassword token={token} /> : withoutToken}
       <p className="text-center">
-        <Link href="/sign-in" className="link">
-          Back to sign-in
-        </Link>
+        <TextLink href="/sign-in">Back to sign-in</TextLink>
       </p>
     </>
   );

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { enterAt } from "@/app/_account/team-change";
-import { ApiForm, Button, Input, Link, SubmitButton } from "@/app/_ui";
+import { ApiForm, Button, Input, SubmitButton, TextLink } from "@/app/_ui";
 import { Intro } from "../intro";
 
 interface SignInFormProps {
@@ -44,9 +44,7 @@ export function SignInForm({ next, startsAtCode, notice, otherWays }: SignInForm
       </ApiForm>
       {otherWays}
       <p className="text-center">
-        <Link href="/reset-password" className="link">
-          Forgot your password?
-        </Link>
+        <TextLink href="/reset-password">Forgot your password?</TextLink>
       </p>
     </>
   );

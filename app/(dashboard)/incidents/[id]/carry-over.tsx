@@ -1,7 +1,7 @@
 import { ArrowRightLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { ApiButton, Card, Link } from "@/app/_ui";
+import { ApiButton, Card, TextLink } from "@/app/_ui";
 import type { IncidentDetail } from "@/lib/incidents";
 import { displayHost } from "@/lib/platform/display-host";
 import { getAudit } from "@/lib/sources";
@@ -20,10 +20,8 @@ export async function CarryOver({ incident: { host, alert } }: { incident: Incid
           <p className="wrap-anywhere text-muted">
             {hostId ? (
               <>
-                <Link href={`/hosts/${hostId}`} className="link">
-                  {displayHost(origin)}
-                </Link>{" "}
-                is watched. Carrying over gives it the key URLs that it lacks, with their clicks.
+                <TextLink href={`/hosts/${hostId}`}>{displayHost(origin)}</TextLink> is watched. Carrying over gives it
+                the key URLs that it lacks, with their clicks.
               </>
             ) : (
               "That host is not watched yet. Carrying over adds it, with a copy of the key URLs and their clicks."

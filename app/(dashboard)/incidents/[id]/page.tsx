@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { FixCard, LineRows, Situation, timesOf } from "@/app/_incident/cards";
 import { ChangeCards } from "@/app/_incident/change-cards";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
-import { Card, Facts, Link, LiveRefresh, PageHeader, type PageProps, SeverityBadge, Time } from "@/app/_ui";
+import { Card, Facts, LiveRefresh, PageHeader, type PageProps, SeverityBadge, TextLink, Time } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
 import { type IncidentDetail, listAssignees, ticketOf, viewOfIncident } from "@/lib/incidents";
 import { displayHost } from "@/lib/platform/display-host";
@@ -28,9 +28,7 @@ function factsOf(incident: IncidentDetail, now: Date): [string, ReactNode][] {
     facts.push([
       "Last good file",
       <span key="file" className="flex gap-3">
-        <Link href={`/versions/${alert.lastGoodVersionId}`} className="link">
-          View
-        </Link>
+        <TextLink href={`/versions/${alert.lastGoodVersionId}`}>View</TextLink>
         <a href={`/api/v1/versions/${alert.lastGoodVersionId}/raw`} download="robots.txt" className="link">
           Download
         </a>
@@ -59,20 +57,13 @@ export default async function IncidentPage({ params }: PageProps<"id">): Promise
   ].flatMap(([other, sentence, label]) =>
     other ? (
       <p key={other}>
-        {sentence}{" "}
-        <Link href={`/incidents/${other}`} className="link">
-          {label}
-        </Link>
+        {sentence} <TextLink href={`/incidents/${other}`}>{label}</TextLink>
       </p>
     ) : (
       []
     ),
   );
-  const allFindings = (
-    <Link href={`/incidents/${id}/findings`} className="link">
-      See every finding
-    </Link>
-  );
+  const allFindings = <TextLink href={`/incidents/${id}/findings`}>See every finding</TextLink>;
   return (
     <>
       <LiveRefresh />
@@ -81,9 +72,9 @@ export default async function IncidentPage({ params }: PageProps<"id">): Promise
         title={capitalised(incident.headline)}
         description={
           <div className="flex flex-wrap items-center gap-x-1.5 gap-y-2">
-            <Link href={`/hosts/${host.id}`} className="link wrap-anywhere mr-1.5 font-medium">
+            <TextLink href={`/hosts/${host.id}`} className="wrap-anywhere mr-1.5 font-medium">
               {displayHost(host.origin)}
-            </Link>
+            </TextLink>
             <SeverityBadge severity={incident.severity} />
             <IncidentBadges incident={incident} now={now} />
           </div>

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { Badge, CodeBlock, DiffView, Link, LinkButton, type Tone } from "@/app/_ui";
+import { Badge, CodeBlock, DiffView, LinkButton, TextLink, type Tone } from "@/app/_ui";
 import type { Block, Letter, Tone as LetterTone, Row } from "@/lib/outbox";
 import { capitalised } from "@/lib/platform/words";
 
@@ -14,9 +14,7 @@ function RowView({ row: { text, note, aside, url }, code }: { row: Row; code: bo
     <li className="flex justify-between gap-3 py-2">
       <div className="min-w-0">
         {url ? (
-          <Link href={local(url)} className="link">
-            {text}
-          </Link>
+          <TextLink href={local(url)}>{text}</TextLink>
         ) : (
           <span className={clsx(code && "font-mono text-[13px]")}>{text}</span>
         )}

@@ -1,6 +1,6 @@
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Badge, Callout, Card, Link, Table, Td, Th, Time, type Tone } from "@/app/_ui";
+import { ApiButton, Badge, Callout, Card, Table, Td, TextLink, Th, Time, type Tone } from "@/app/_ui";
 import { displayHost } from "@/lib/platform/display-host";
 import { count } from "@/lib/platform/words";
 import type { ConnectionView } from "@/lib/sources";
@@ -37,9 +37,7 @@ function PropertyRow({ property }: { property: Property }): ReactNode {
       <Td className="wrap-anywhere space-y-1.5">
         {hosts.slice(0, HOSTS_SHOWN).map(({ id, origin, pages, note }) => (
           <div key={id}>
-            <Link href={`/hosts/${id}`} className="link">
-              {displayHost(origin)}
-            </Link>
+            <TextLink href={`/hosts/${id}`}>{displayHost(origin)}</TextLink>
             <div className="text-[13px] text-muted">
               {pages > 0 && `${count(pages, "page")} with clicks. `}
               {note}

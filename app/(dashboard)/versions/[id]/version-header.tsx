@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { hrefWith, Link, LinkButton, LiveRefresh, PageHeader } from "@/app/_ui";
+import { hrefWith, LinkButton, LiveRefresh, PageHeader, TextLink } from "@/app/_ui";
 import { CostLine, PRICE_MS } from "@/app/(dashboard)/_history/cost-line";
 import { ShareButton } from "@/app/(dashboard)/_history/share-button";
 import { VersionBadges, VersionTime } from "@/app/(dashboard)/_history/version-badges";
@@ -34,15 +34,14 @@ export async function VersionHeader({ ctx, version }: { ctx: Context; version: H
           ) : (
             "The newest known version."
           )}{" "}
-          <Link
+          <TextLink
             href={hrefWith(
               "/compare",
               current ? { before: older?.id, after: id } : { before: id, after: host.currentVersionId },
             )}
-            className="link"
           >
             Compare with another version or host
-          </Link>
+          </TextLink>
           <CostLine cost={cost} current={current} />
           {!cost && <LiveRefresh seconds={2} />}
         </>

@@ -1,6 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ApiForm, IncidentStateBadge, Link, LinkButton, type PageProps, SeverityBadge, SubmitButton } from "@/app/_ui";
+import {
+  ApiForm,
+  IncidentStateBadge,
+  LinkButton,
+  type PageProps,
+  SeverityBadge,
+  SubmitButton,
+  TextLink,
+} from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { openAcknowledgeLink, type ShownIncident } from "@/lib/notify";
 import { displayHost } from "@/lib/platform/display-host";
@@ -19,9 +27,9 @@ function IncidentItem({ incident }: { incident: ShownIncident }): ReactNode {
         <IncidentStateBadge state={state} />
       </div>
       <p>
-        <Link href={`/incidents/${id}`} className="link font-medium">
+        <TextLink href={`/incidents/${id}`} className="font-medium">
           {displayHost(origin)}
-        </Link>
+        </TextLink>
         : {headline}
       </p>
       {outdated && state === "open" && (

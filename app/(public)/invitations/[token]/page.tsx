@@ -4,7 +4,7 @@ import { EntryForm } from "@/app/_account/entry-form";
 import { NewPassword } from "@/app/_account/new-password";
 import { SingleSignOnButton } from "@/app/_account/single-sign-on";
 import { currentSession } from "@/app/_lib/session";
-import { Callout, hrefWith, Input, Link, LinkButton, type PageProps } from "@/app/_ui";
+import { Callout, hrefWith, Input, LinkButton, type PageProps, TextLink } from "@/app/_ui";
 import { describeGrant, findInvitation, grantOf, mayTakeOver, type OpenInvitation } from "@/lib/auth";
 import { pageContext } from "@/lib/context";
 import { Intro } from "../../intro";
@@ -34,11 +34,8 @@ function NotYourAccount({ token, invitation }: WayInProps): ReactNode {
   if (!mayTakeOver(invitation)) {
     return (
       <p className="text-muted">
-        If you never made an account for this address,{" "}
-        <Link href="/reset-password" className="link">
-          reset its password
-        </Link>{" "}
-        to make it yours.
+        If you never made an account for this address, <TextLink href="/reset-password">reset its password</TextLink> to
+        make it yours.
       </p>
     );
   }

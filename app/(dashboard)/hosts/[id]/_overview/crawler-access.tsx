@@ -1,6 +1,6 @@
 import { Ban, Check, CircleSlash } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, Card, Link } from "@/app/_ui";
+import { Badge, Card, TextLink } from "@/app/_ui";
 import { MayIgnore } from "@/app/_ui/may-ignore";
 import type { Host } from "@/lib/generated/prisma/client";
 import { agentFor, opennessOf, type Robots } from "@/lib/robots";
@@ -30,11 +30,7 @@ export function CrawlerAccess({ host, robots, crawlers }: CrawlerAccessProps): R
       flush
       title="Who may crawl"
       description={policyLine(host, robots !== null)}
-      footer={
-        <Link href={`/hosts/${host.id}/policy`} className="link">
-          Policy and all crawlers
-        </Link>
-      }
+      footer={<TextLink href={`/hosts/${host.id}/policy`}>Policy and all crawlers</TextLink>}
     >
       {robots && (
         <ul className="divide-y">

@@ -1,6 +1,6 @@
 import { Download, FileX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Card, EmptyState, FileView, type LineMark, Link, LinkButton, Time } from "@/app/_ui";
+import { Card, EmptyState, FileView, type LineMark, LinkButton, TextLink, Time } from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { titleOfLine } from "@/lib/findings";
 import type { Host, Version } from "@/lib/generated/prisma/client";
@@ -67,11 +67,8 @@ export async function CurrentFile({ host, version, robots, incidents }: CurrentF
           icon={<FileX />}
           title={version.missing ? `No robots.txt: the site answers ${version.status}` : "The file is empty"}
         >
-          With no rules, crawlers may fetch everything. The{" "}
-          <Link href="/generator" className="link">
-            generator
-          </Link>{" "}
-          can write a file.
+          With no rules, crawlers may fetch everything. The <TextLink href="/generator">generator</TextLink> can write a
+          file.
         </EmptyState>
       </Card>
     );

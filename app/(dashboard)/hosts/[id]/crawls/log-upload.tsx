@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { Callout, Card, callApi, ErrorMessage, Facts, hrefWith, Link, Time, useAction } from "@/app/_ui";
+import { Callout, Card, callApi, ErrorMessage, Facts, hrefWith, TextLink, Time, useAction } from "@/app/_ui";
 import { FileDrop, SecondFileNotice } from "@/app/(dashboard)/_upload/file-drop";
 import { ProgressBar } from "@/app/(dashboard)/_upload/progress-bar";
 import { sendFile } from "@/app/(dashboard)/_upload/send-file";
@@ -57,15 +57,15 @@ function Understood({ name, taken, hostId }: { name: string; taken: Taken; hostI
     const days = hrefWith(`/hosts/${hostId}/crawls`, { from: first.slice(0, 10), to: last.slice(0, 10) });
     facts.push([
       "Time",
-      <Link key="time" href={days} className="link">
+      <TextLink key="time" href={days}>
         <Time value={first} /> to <Time value={last} />
-      </Link>,
+      </TextLink>,
     ]);
   }
   const links = others.map((host) => (
-    <Link key={host.name} href={`/hosts/${host.hostId}/crawls`} className="link block">
+    <TextLink key={host.name} href={`/hosts/${host.hostId}/crawls`} className="block">
       {host.name}
-    </Link>
+    </TextLink>
   ));
   if (links.length > 0) facts.push(["Also for", links]);
   return (

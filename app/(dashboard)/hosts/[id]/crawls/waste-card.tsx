@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card, Code, CopyButton, Link, Table, Td, Th } from "@/app/_ui";
+import { Card, Code, CopyButton, Table, Td, TextLink, Th } from "@/app/_ui";
 import { clip, count, listOf, percent } from "@/lib/platform/words";
 import type { Waste } from "@/lib/sources";
 
@@ -14,11 +14,8 @@ export function WasteCard({ waste, hostId }: { waste: Waste; hostId: string }): 
       footer={
         <>
           {!knowsClicks && "This host has no click figures, so some of these may bring visitors. "}
-          Paste a rule into the{" "}
-          <Link href={`/hosts/${hostId}/editor`} className="link">
-            editor
-          </Link>{" "}
-          to see what it saves and costs.
+          Paste a rule into the <TextLink href={`/hosts/${hostId}/editor`}>editor</TextLink> to see what it saves and
+          costs.
         </>
       }
     >

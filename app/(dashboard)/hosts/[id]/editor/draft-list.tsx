@@ -1,6 +1,6 @@
 import { BadgeCheck, CircleCheck, FilePen, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Badge, type BadgeProps, Link, Table, Td, Th, Time } from "@/app/_ui";
+import { ApiButton, Badge, type BadgeProps, Table, Td, TextLink, Th, Time } from "@/app/_ui";
 import type { DraftSummary } from "@/lib/hosts";
 
 const STATES: Record<DraftSummary["state"], BadgeProps> = {
@@ -36,13 +36,13 @@ export function DraftList({ drafts, path, openId, mayEdit }: DraftListProps): Re
       {drafts.map(({ id, name, state, author, approvedBy, updatedAt, otherVersionId }) => (
         <tr key={id}>
           <Td className="wrap-anywhere">
-            <Link
+            <TextLink
               href={`${path}?draft=${id}`}
-              className="link font-medium"
+              className="font-medium"
               aria-current={id === openId ? "page" : undefined}
             >
               {name}
-            </Link>
+            </TextLink>
           </Td>
           <Td>
             <Badge {...STATES[state]} />

@@ -7,12 +7,12 @@ import {
   Card,
   DiffView,
   EmptyState,
-  Link,
   LinkButton,
   LiveRefresh,
   type PageProps,
   Pagination,
   readQuery,
+  TextLink,
   Time,
 } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
@@ -153,11 +153,7 @@ export default async function EditorPage({ params, searchParams }: PageProps<"id
             {mayEdit
               ? "Save and approve a planned change, so that it raises no alarm when it goes live. "
               : "Try a change above; nothing is saved. "}
-            Or start afresh in the{" "}
-            <Link href={generator} className="link">
-              generator
-            </Link>
-            .
+            Or start afresh in the <TextLink href={generator}>generator</TextLink>.
           </EmptyState>
         )}
       </Card>

@@ -9,9 +9,9 @@ import {
   EmptyState,
   ErrorMessage,
   hrefWith,
-  Link,
   Table,
   Td,
+  TextLink,
   Th,
   useAction,
   VerdictBadge,
@@ -139,9 +139,9 @@ function Row({
     <tr className="align-baseline">
       <Td className="wrap-anywhere min-w-36 font-mono text-[13px]">
         {problem === null ? (
-          <Link href={`${hrefWith(`/hosts/${hostId}/tester`, { url })}#past`} title="See its past" className="link">
+          <TextLink href={`${hrefWith(`/hosts/${hostId}/tester`, { url })}#past`} title="See its past">
             {clip(url, 300)}
-          </Link>
+          </TextLink>
         ) : (
           clip(url, 300)
         )}

@@ -9,7 +9,6 @@ import {
   FilterForm,
   hrefWith,
   Input,
-  Link,
   LinkButton,
   LiveRefresh,
   type PageProps,
@@ -17,6 +16,7 @@ import {
   type Query,
   readQuery,
   Select,
+  TextLink,
 } from "@/app/_ui";
 import { hasRole } from "@/lib/auth";
 import { TOO_SLOW } from "@/lib/findings";
@@ -133,9 +133,7 @@ export default async function UrlsPage({ params, searchParams }: PageProps<"id">
         <Callout tone={(await isCritical(host.id)) ? "bad" : "warn"}>
           <p>
             {count(host.blockedUrls, "key URL is", "key URLs are")} blocked, and should not be.{" "}
-            <Link href={hrefWith("/incidents", { host: host.id })} className="link">
-              See the incident
-            </Link>
+            <TextLink href={hrefWith("/incidents", { host: host.id })}>See the incident</TextLink>
           </p>
         </Callout>
       )}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import { Callout, hrefWith, Link, LiveRefresh } from "@/app/_ui";
+import { Callout, hrefWith, LiveRefresh, TextLink } from "@/app/_ui";
 import type { Host } from "@/lib/generated/prisma/client";
 import { listSuggestedHosts } from "@/lib/hosts";
 import { domainName } from "@/lib/platform/display-host";
@@ -35,9 +35,9 @@ export async function Suggestions({ host, mayEdit }: { host: Host; mayEdit: bool
         <Callout>
           <p>
             Other hosts of {domainName(host.domain)} turned up, and nobody watches their robots.txt.{" "}
-            <Link href={`${hrefWith("/hosts/new", { domain: host.domain })}#suggestions`} className="link">
+            <TextLink href={`${hrefWith("/hosts/new", { domain: host.domain })}#suggestions`}>
               See the suggested hosts
-            </Link>
+            </TextLink>
           </p>
         </Callout>
       )}
