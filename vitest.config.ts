@@ -48,11 +48,14 @@ const execArgv = [
 // Without isolation a worker loads the product once, not once for each file.
 const quick = { execArgv, isolate: false };
 
-const alias = {
-  "@": ROOT,
-  "./start-thread": join(ROOT, "test/support/same-thread.ts"),
-  piscina: join(ROOT, "test/support/bundled-pool.ts"),
-};
+// Inside the package, where the bundle finds the migrations and the packages that were left out of it.
+const BUNDLE = join(ROOT, ".cache", `bundle-${process.pid}`);
+process.env.TEST_BUNDLE = BUNDLE;
+const alias = [
+  { find: /^@\/((?:lib|jobs)\/.*)/, replacement: `${BUNDLE}/$1.js` },
+  { find: /^@\//, replacement: `${ROOT}/` },
+];
+const server = { deps: { external: [/\/\.cache\/bundle-/] } };
 
 export default defineConfig({
   test: {
@@ -60,13 +63,13 @@ export default defineConfig({
     maxWorkers: Math.min(6, availableParallelism() + 1),
     sequence: { sequencer: SlowestFirst },
     projects: [
-      { name: "main", include: main, globalSetup, ...quick },
+      { name: "main", include: main, ...quick },
       // A part of main, to run alone.
       { name: "pure", include: main.filter(isPure), ...quick },
-      ...needsMore.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`], globalSetup })),
+      ...needsMore.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`] })),
     ].map((project) => ({
       resolve: { alias },
-      test: { testTimeout: 120_000, hookTimeout: 180_000, ...project },
+      test: { globalSetup, server, testTimeout: 120_000, hookTimeout: 180_000, ...project },
     })),
   },
 });

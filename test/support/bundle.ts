@@ -1,4 +1,7 @@
 import { join } from "node:path";
 
-/** A program that global-setup.ts bundled for this run, by the name of its source file. */
-export const bundled = (name: string) => join(process.env.TEST_BUNDLE as string, `${name}.js`);
+/** Where make-bundle.ts puts the product for this run. */
+export const bundleFolder = () => process.env.TEST_BUNDLE as string;
+
+/** A program in it, by the name of its source file. */
+export const bundled = (name: string) => join(bundleFolder(), `${name}.js`);

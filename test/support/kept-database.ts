@@ -1,6 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { type Database, openDatabase } from "@/lib/db/open";
+import { bundleFolder } from "@/test/support/bundle";
 import { embeddedStore } from "@/test/support/store";
 
 const EMPTY = `DO $$
@@ -22,7 +23,7 @@ const schemaOf = async ({ db }: Database) => (await db.$queryRawUnsafe<{ oids: s
 const spare: Database[] = [];
 
 async function openAnother() {
-  const { env } = await embeddedStore({ folder: await mkdtemp(join(process.env.TEST_BUNDLE as string, "data-")) });
+  const { env } = await embeddedStore({ folder: await mkdtemp(join(bundleFolder(), "data-")) });
   return openDatabase({ databaseUrl: undefined, dataDir: env.DATA_DIR });
 }
 
