@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { SHORT_LIVED } from "./test/support/node-flags";
 
 const ROOT = import.meta.dirname;
 const IMPURE = /^(node:(child_process|dgram|https?|net)|smtp-server|@electric-sql\/pglite|@\/test\/support\/store)$/;
@@ -20,12 +21,17 @@ function isPure(testFile: string): boolean {
   return true;
 }
 
-/** A file that runs the scheduler waits in real time, so it starts early. The quick pure ones fill the gaps at the end. */
-class SlowestFirst extends BaseSequencer {
+/** Files that run the scheduler wait in real time, so they are spread among the busy ones. The quick pure ones come last. */
+class BusyThroughout extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const place = ({ moduleId }: TestSpecification): number =>
-      readFileSync(moduleId, "utf8").includes("scheduler: true") ? 0 : isPure(moduleId) ? 2 : 1;
-    return (await super.sort(files)).sort((one, other) => place(one) - place(other));
+    const size = ({ moduleId }: TestSpecification): number => statSync(moduleId).size;
+    const waits = ({ moduleId }: TestSpecification): boolean =>
+      /scheduler: true|startBackground/.test(readFileSync(moduleId, "utf8"));
+    const all = files.toSorted((one, other) => size(other) - size(one));
+    const [pure, others] = [true, false].map((wanted) => all.filter(({ moduleId }) => isPure(moduleId) === wanted));
+    const order = others.filter((file) => !waits(file));
+    for (const [index, file] of others.filter(waits).entries()) order.splice(index * 12, 0, file);
+    return [...order, ...pure];
   }
 }
 
@@ -34,19 +40,8 @@ const main = (readdirSync(join(ROOT, "test"), { recursive: true }) as string[])
   .filter((file) => file.endsWith(".test.ts") && !needsMore.includes(file.split("/")[0]))
   .map((file) => `test/${file}`);
 const globalSetup = "test/support/global-setup.ts";
-const execArgv = [
-  // Optimising the WebAssembly of PGlite and Prisma costs as much as it gains, and checking its bounds more.
-  "--liftoff-only",
-  "--no-wasm-bounds-checks",
-  // A worker is short-lived, so it may trade memory for fewer collections.
-  "--max-semi-space-size=64",
-  "--min-semi-space-size=32",
-  "--initial-old-space-size=1000",
-  "--no-flush-bytecode",
-  `--import=${new URL("test/support/remember-hashes.mjs", import.meta.url)}`,
-];
 // Without isolation a worker loads the product once, not once for each file.
-const quick = { execArgv, isolate: false };
+const quick = { execArgv: SHORT_LIVED, isolate: false, setupFiles: "test/support/before-each-file.ts" };
 
 // Inside the package, where the bundle finds the migrations and the packages that were left out of it.
 const BUNDLE = join(ROOT, ".cache", `bundle-${process.pid}`);
@@ -61,7 +56,7 @@ export default defineConfig({
   test: {
     // Some tests mostly wait, so there is a worker to spare. Each one more has to warm up.
     maxWorkers: Math.min(6, availableParallelism() + 1),
-    sequence: { sequencer: SlowestFirst },
+    sequence: { sequencer: BusyThroughout },
     projects: [
       { name: "main", include: main, ...quick },
       // A part of main, to run alone.

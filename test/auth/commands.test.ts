@@ -1,9 +1,12 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { apiClient } from "@/test/support/api-client";
 import { startApp } from "@/test/support/app";
+import { hashAsReleased } from "@/test/support/hashes";
 import { signIn, visitor } from "@/test/support/people";
 import { sourceCommand, spawnCommand } from "@/test/support/server";
 import { newStore } from "@/test/support/store";
+
+hashAsReleased();
 
 let store;
 let app;

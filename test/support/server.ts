@@ -10,6 +10,7 @@ import { SETTING_NAMES } from "@/lib/platform/settings";
 import { apiClient } from "@/test/support/api-client";
 import { bundled } from "@/test/support/bundle";
 import { TEST_ENV } from "@/test/support/context";
+import { SHORT_LIVED } from "@/test/support/node-flags";
 import { emptyStore, type Store } from "@/test/support/store";
 
 type Env = Record<string, string>;
@@ -32,10 +33,10 @@ export function builtCommand() {
 }
 
 /** The same for a `*.child.ts` file of the tests, by its name without that ending. */
-export const childCommand = (name: string) => ["--liftoff-only", bundled(`${name}.child`)];
+export const childCommand = (name: string) => [...SHORT_LIVED, bundled(`${name}.child`)];
 
 /** The command as the source now has it, for whatever needs no pages. */
-export const sourceCommand = () => [bundled("main")];
+export const sourceCommand = () => [...SHORT_LIVED, bundled("main")];
 
 export interface Running {
   child: ChildProcess;
@@ -53,6 +54,7 @@ export function spawnCommand(command: string[], args: string[], env: Env, input 
   const [program = "", ...rest] = isBuilt ? command : [process.execPath, ...command];
   const node = {
     PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+    NODE_EXTRA_CA_CERTS: "",
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import ${pathToFileURL(LOOPBACK_ONLY)}`,
   };
   const child = spawn(program, [...rest, ...args], {

@@ -55,8 +55,10 @@ const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "p
 /** A durable one waits for the disk at each commit, as an install does. Benchmarks get one unasked. */
 export async function embeddedStore({ durable = !process.env.VITEST, folder = "" } = {}): Promise<Store> {
   folder ||= await scratchFolder();
-  // A thousand small files, each of which the asynchronous call would hand to another thread and back.
-  cpSync(embeddedFolder(await migratedImage()), embeddedFolder(folder), { recursive: true });
+  // Half of the files belong to Postgres's two template databases, which nothing opens.
+  const filter = (path: string) => !process.env.VITEST || !/\/base\/[14]$/.test(path);
+  // The asynchronous call would hand each small file to another thread and back.
+  cpSync(embeddedFolder(await migratedImage()), embeddedFolder(folder), { recursive: true, filter });
   if (!durable) await appendFile(join(embeddedFolder(folder), "postgresql.auto.conf"), `${QUICK.join("\n")}\n`);
   return folderStore(folder);
 }

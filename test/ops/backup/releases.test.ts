@@ -12,9 +12,12 @@ import { lintNewFiles } from "@/lib/reports/audit/lint-files";
 import { version } from "@/package.json";
 import { apiClient } from "@/test/support/api-client";
 import { startApp } from "@/test/support/app";
+import { hashAsReleased } from "@/test/support/hashes";
 import { signIn } from "@/test/support/people";
 import { scratchFolder } from "@/test/support/store";
 import { expectFilled, SECRET_KEY } from "./install";
+
+hashAsReleased();
 
 const SAMPLES = join(import.meta.dirname, "samples");
 const releases = readdirSync(SAMPLES);
