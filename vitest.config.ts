@@ -30,7 +30,7 @@ class BusyThroughout extends BaseSequencer {
     const all = files.toSorted((one, other) => size(other) - size(one));
     const [pure, others] = [true, false].map((wanted) => all.filter(({ moduleId }) => isPure(moduleId) === wanted));
     const order = others.filter((file) => !waits(file));
-    for (const [index, file] of others.filter(waits).entries()) order.splice(index * 12, 0, file);
+    for (const [index, file] of others.filter(waits).entries()) order.splice(index * 20, 0, file);
     return [...order, ...pure];
   }
 }

@@ -15,6 +15,7 @@ import {
 } from "@/test/api/access-rules";
 import { PAGES, ROUTES, type Row } from "@/test/api/access-table";
 import { buildWorld, TEAMS_OWN, WORLD_ENV, type World } from "@/test/api/access-world";
+import { callApi } from "@/test/support/api-client";
 import { startApp } from "@/test/support/app";
 import { startOidc } from "@/test/support/oidc";
 import { markForRewind } from "@/test/support/rewind";
@@ -70,8 +71,8 @@ describe("routes", () => {
     const [method, path] = fillIn(call, world, name).split(" ");
     const text = typeof body === "object" ? fillIn(JSON.stringify(body), world, name) : (body as string | undefined);
     const { headers } = world.callers[name];
-    const response = await fetch(`${app.url}/api/v1${path}`, { method, headers, body: text, redirect: "manual" });
-    return { status: response.status, text: await response.text() };
+    const { status, bytes } = await callApi(app.url, method, path, text, headers);
+    return { status, text: `${bytes}` };
   }
 
   const onlyReads = ([call, , options]: Row) => call.startsWith("GET ") || options?.reads === true;

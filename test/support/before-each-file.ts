@@ -1,3 +1,4 @@
+import "@/test/support/remember-plans";
 import { hashCheaply } from "@/test/support/hashes";
 
 hashCheaply();
