@@ -37,7 +37,7 @@ const source = z.object({
 });
 
 const day = z.iso
-  .date("must be a day such as 2026-03-31")
+  .date()
   .transform((text) => new Date(text))
   .optional();
 const days = z

@@ -14,7 +14,7 @@ import {
 
 const file = z.object({
   name: z.string().min(1).max(1000).describe("With the date in it. A name that ends in .zip is unpacked."),
-  base64: z.string().regex(/^[A-Za-z\d+/=\s]*$/, "must be the file's bytes in base64"),
+  base64: z.string().regex(/^[A-Za-z\d+/=\s]*$/, "A file's bytes must be given in base64."),
   date: z.string().max(100).optional().describe("In place of the one in the name."),
 });
 

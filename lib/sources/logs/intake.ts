@@ -78,12 +78,14 @@ interface Reading {
   /** Sees the whole log before its last requests are stored, and may refuse it. */
   approve(reader: LogReader): void;
   onProgress?(share: number): void;
+  /** For each host that it may have added to, also when it failed halfway. */
+  afterwards?(hostId: string): void;
 }
 
 async function read(
   ctx: Context,
   log: Log,
-  { host, others, approve, onProgress = () => {} }: Reading,
+  { host, others, approve, onProgress = () => {}, afterwards }: Reading,
 ): Promise<Intake> {
   const own = teamProfiles(await ctx.db.team.findUniqueOrThrow({ where: { id: host.teamId } }));
   const known = await knownRanges(ctx);
@@ -152,6 +154,7 @@ async function read(
       hosts: hosts.sort((one, other) => other.requests - one.requests).slice(0, HOSTS_NAMED),
     };
   } finally {
+    for (const hostId of touched) afterwards?.(hostId);
     const left = await ctx.db.host.findMany({ where: { id: { in: [...touched] } }, select: { id: true } });
     await makeDue(
       ctx.db,
@@ -184,6 +187,7 @@ export async function takeLog(
       others: visibleHosts(access),
       approve: (reader) => reader.refuseIfUseless(),
       onProgress: (share) => tell(share * READING_SHARE),
+      afterwards: (id) => forgetDemand(ctx, id),
     });
     if (intake.first && intake.last) {
       const own = teamProfiles(await ctx.db.team.findUniqueOrThrow({ where: { id: host.teamId } }));
@@ -193,7 +197,6 @@ export async function takeLog(
     return intake;
   } finally {
     progressOf(ctx).delete(key);
-    forgetDemand(ctx, hostId);
   }
 }
 

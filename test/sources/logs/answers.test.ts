@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { alertCodec } from "@/lib/incidents/alert";
 import { utc } from "@/lib/platform/words";
+import { demandOn } from "@/lib/sources/logs/demand";
 import { googlebotProgress, progressSentence } from "@/lib/sources/logs/recovery";
 import { offeredCrawlers } from "@/lib/sources/logs/unknown";
 import { disallow, OPEN } from "@/test/scenarios/world";
@@ -40,6 +41,25 @@ test("a draft's test has a price on each rule, once there are logs", async () =>
   const args = ["draft", "-", "--host", host.id, "--server", world.app.url];
   const { stdout } = await spawnCommand(sourceCommand(), args, { CRAWLWATCH_TOKEN: world.team.token }, text).exited;
   expect(stdout).toContain("Saves 50% of Googlebot's requests; costs 1 key URL.");
+});
+
+test("an upload counts at once for each host in it, also where a sample stands for the log", async () => {
+  const [shop, blog] = [await world.watch(), await world.watch({ name: "blog.shop.localhost" })];
+  const paths = async () => {
+    const host = await world.app.ctx.db.host.findUnique({ where: { id: blog.id }, include: { team: true } });
+    const demand = await demandOn(world.app.ctx, host);
+    return [demand.isSampled, demand.paths.map(({ path }) => path).sort()];
+  };
+  await upload(blog, hits(10_001, { ...GPTBOT, path: "/old" }));
+  expect(await paths()).toEqual([true, ["/old"]]);
+  await upload(shop, hits(1, { host: "blog.shop.localhost:80", path: "/new" }));
+  expect(await paths()).toEqual([true, ["/new", "/old"]]);
+});
+
+test("a day that is none is refused in a sentence that names the field", async () => {
+  const { id } = await world.watch();
+  const { body } = await world.team.api("GET", `/hosts/${id}/crawls?from=yesterday`);
+  expect(body.detail).toMatch(/^The start must be a date, such as .*\.$/);
 });
 
 test("open patterns leave out those that bring clicks", async () => {
