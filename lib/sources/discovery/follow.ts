@@ -54,8 +54,8 @@ async function follow(ctx: Context, lease: Lease<"host">, signal: AbortSignal): 
   const { owner: host } = lease;
   const visitor = await Visitor.open(ctx, lease, PATIENCE_MS, signal);
   if (!visitor.isReady) return { dueAt: visitor.readyAt };
-  const { subjects, relatives, complete, notes } = await walkSitemaps(visitor, host, LIMITS);
-  if (!complete && notes.length === 0)
+  const { subjects, relatives, complete, isCut, notes } = await walkSitemaps(visitor, host, LIMITS);
+  if (isCut)
     notes.push(
       `It reads ${count(LIMITS.files, "sitemap")} and ${count(LIMITS.urls, "URL")} at most, and there are more.`,
     );

@@ -18,6 +18,8 @@ export interface Walk {
   elsewhere: number;
   /** Every sitemap was read to its end. */
   complete: boolean;
+  /** It stopped at one of its limits. */
+  isCut: boolean;
   notes: string[];
 }
 
@@ -27,14 +29,21 @@ export async function walkSitemaps(
   host: Origin,
   limits: { files: number; urls: number },
 ): Promise<Walk> {
-  const walk: Walk = { subjects: new Set(), relatives: new Set(), elsewhere: 0, complete: true, notes: [] };
+  const walk: Walk = {
+    subjects: new Set(),
+    relatives: new Set(),
+    elsewhere: 0,
+    complete: true,
+    isCut: false,
+    notes: [],
+  };
   const listed = visitor.robots.sitemaps.flatMap((url) => webUrl(url, host.origin)?.href ?? []);
   const queue = new Set(listed.length > 0 ? listed : [`${host.origin}/sitemap.xml`]);
   let files = 0;
   // A set visits what is added while it is being walked, and nothing twice: an index that lists itself ends.
   for (const url of queue) {
     if (files++ === limits.files || walk.subjects.size >= limits.urls) {
-      walk.complete = false;
+      walk.isCut = true;
       break;
     }
     const fetched = await visitor.sitemap(url);
@@ -51,7 +60,7 @@ export async function walkSitemaps(
       `Left out ${count(walk.elsewhere, "URL")} on another scheme, host or port, where another robots.txt rules.`,
     );
   }
-  return walk;
+  return { ...walk, complete: walk.complete && !walk.isCut };
 }
 
 async function collect(walk: Walk, host: Origin, urls: string[], limit: number): Promise<void> {
@@ -59,7 +68,7 @@ async function collect(walk: Walk, host: Origin, urls: string[], limit: number):
   for (const [index, url] of urls.entries()) {
     if (index % 2000 === 1999) await yieldToOthers();
     if (walk.subjects.size >= limit) {
-      walk.complete = false;
+      walk.isCut = true;
       break;
     }
     const origin = url.startsWith(`${host.origin}/`) ? host.origin : webUrl(url)?.origin;

@@ -114,6 +114,23 @@ describe("following sitemaps", () => {
     for (const answer of [{ status: 500 }, ["/a"], ["/a"], []]) expect(await host.nextDay(answer)).toEqual(all);
   });
 
+  test("says that it stopped at its limit, beside whatever else it has to say", async () => {
+    const host = await followed();
+    await host.follow(true);
+    const children = Array.from(
+      { length: 501 },
+      (_, n) => `<sitemap><loc>${host.site.origin}/part.xml?${n}</loc></sitemap>`,
+    );
+    host.site.serve(urlset(["https://elsewhere.example/a"]), "/part.xml");
+    await host.nextDay(
+      `<sitemapindex xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">${children.join("")}</sitemapindex>`,
+    );
+    expect((await offered(host)).sitemapImport.last.notes).toEqual([
+      expect.stringMatching(/^Left out/),
+      expect.stringMatching(/and there are more/),
+    ]);
+  });
+
   test("a followed URL is guarded like any other", async () => {
     const host = await followed();
     await host.follow(true);
