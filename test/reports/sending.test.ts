@@ -69,6 +69,16 @@ describe("a client's report", () => {
     expect([body.comment, JSON.stringify(body).includes("blog.localhost")]).toEqual([null, false]);
   });
 
+  test("keeps a past comment from a guest who cannot see a domain that the client had then", async () => {
+    const { id, path, month, report } = await acme();
+    await call("PUT", `${path}/comment${month}`, { text: "The blog is for sale" });
+    world.nextMonth();
+    await call("PATCH", `/clients/${id}`, { domains: ["shop.localhost"] });
+    const guest = await addMember(world.app.url, world.team, { role: "guest", domains: ["shop.localhost"] });
+    const { status, body } = await guest.api("GET", path + month);
+    expect([status, body.comment, (await report()).comment]).toEqual([200, null, "The blog is for sale"]);
+  });
+
   test("tells an open incident as it stood at the period's end, and then never changes", async () => {
     const { id, shop, report } = await acme();
     await shop.check(BLOCKED);

@@ -5,7 +5,7 @@ import type { Period } from "./period";
 import { type PeriodRecord, readRecord } from "./record";
 import { writeSections } from "./sections";
 import type { Section } from "./sections/section";
-import { domainsThen, findSubject, type Subject } from "./subject";
+import { findSubjectThen, type Subject } from "./subject";
 import { type Verdict, verdictOf } from "./verdict";
 
 /** Enough changes for the sections, where nobody reads the full lists. */
@@ -32,8 +32,7 @@ export async function buildReport(
   period: Period,
   listed?: number,
 ): Promise<Report> {
-  const { name, domains: today, isWhole } = await findSubject(ctx, access, subject);
-  const domains = (await domainsThen(ctx, access, subject, period)) ?? today;
+  const { name, domains, isWhole } = await findSubjectThen(ctx, access, subject, period);
   const record = await readRecord(ctx, access, domains, period, listed);
   // It may speak of a domain that this guest cannot see.
   const comment = isWhole ? await commentOn(ctx, access.teamId, subject, period) : null;

@@ -28,16 +28,15 @@ export async function findSubject(ctx: Context, access: Access, { clientId, doma
   return { name: domainName(domain), domains: [domain], isWhole: true };
 }
 
-/** A period that has ended keeps the domains that the client had then. Null where today's count, as before it was set up. */
-export async function domainsThen(
-  ctx: Context,
-  access: Access,
-  { clientId }: Subject,
-  { end }: Period,
-): Promise<string[] | null> {
-  if (clientId === undefined) return null;
-  const roster = await ctx.db.roster.findFirst({ where: { clientId, at: { lt: end } }, orderBy: { id: "desc" } });
-  return roster?.domains.filter((domain) => maySeeDomain(access, domain)) ?? null;
+/** As it was for a period that has ended: with the domains that the client had then, or today's before it was set up. */
+export async function findSubjectThen(ctx: Context, access: Access, subject: Subject, { end }: Period): Promise<Found> {
+  const today = await findSubject(ctx, access, subject);
+  const { clientId } = subject;
+  const roster =
+    clientId && (await ctx.db.roster.findFirst({ where: { clientId, at: { lt: end } }, orderBy: { id: "desc" } }));
+  if (!roster) return today;
+  const domains = roster.domains.filter((domain) => maySeeDomain(access, domain));
+  return { ...today, domains, isWhole: today.isWhole && domains.length === roster.domains.length };
 }
 
 /** The row that its comments and links hang from, made when first needed. The caller must have found the subject. */
