@@ -38,6 +38,8 @@ export const alertSchema = z.object({
   cause: z.string().default(""),
   /** Set on an ending. */
   resolution: z.enum(Resolution).nullable().default(null),
+  /** On an ending, since its message may outlive the incident's row. */
+  replacedById: z.string().optional(),
   /** Paragraphs: what crawlers do now, how to let the monitor through, and the like. */
   advice: sentences,
   /** ISO 8601. */

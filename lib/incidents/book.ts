@@ -151,7 +151,7 @@ export class IncidentBook {
     Object.assign(incident, { track, mend, alert: worst.alert, severity: worst.severity, replacedById: replacedBy });
     this.of(host.id).delete(track.id);
     this.touched.add(incident);
-    const alert = endingAlert(worst, track, mend, this.now);
+    const alert = { ...endingAlert(worst, track, mend, this.now), replacedById: replacedBy };
     this.log(host, track.id, {
       type: event,
       severity: worst.severity,

@@ -11,7 +11,7 @@ export const ofIncidents = (ids: string[]): Prisma.Sql =>
 function readNews(db: Tx, where: Prisma.Sql): Promise<News[]> {
   return db.$queryRaw<News[]>`
     SELECT e.id, e.sequence::float8, ${INCIDENT_OF_EVENT} AS "incidentId", e."hostId", a.origin, a.domain, e.type::text,
-           e.severity::text, e.at, i."replacedById", c.id AS client,
+           e.severity::text, e.at, coalesce(a."replacedById", i."replacedById") AS "replacedById", c.id AS client,
            coalesce(a.headline, e.text) AS headline,
            coalesce(a."onArrival", false) AS "onArrival",
            coalesce(nullif(a.cause, ''), e.id) AS cause,
@@ -20,7 +20,8 @@ function readNews(db: Tx, where: Prisma.Sql): Promise<News[]> {
     FROM "Event" e
     LEFT JOIN "Incident" i ON i.id = e."incidentId"
     CROSS JOIN jsonb_to_record(coalesce(nullif(e.alert, 'null'), '{}'))
-      AS a(origin text, domain text, headline text, "onArrival" boolean, cause text, resolution text, groups jsonb)
+      AS a(origin text, domain text, headline text, "onArrival" boolean, cause text, resolution text, groups jsonb,
+           "replacedById" text)
     LEFT JOIN (SELECT id, "teamId", unnest(domains) AS domain FROM "Client") c
       ON c."teamId" = e."teamId" AND c.domain = a.domain
     WHERE ${where}`;

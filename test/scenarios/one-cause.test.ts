@@ -194,6 +194,21 @@ describe("whoever heard of an opening hears of its end", () => {
     expect(received()).toMatchObject([{ status: "opened" }, { status: "resolved", resolution: "superseded" }]);
   });
 
+  test("errors, then a challenge, do not say that the host answers again once it is deleted", async () => {
+    const host = await world.watch();
+    const received = await world.webhook(CRITICAL_ONLY);
+    await host.check(...DOWN);
+    await world.mail();
+    await host.check(...CHALLENGE);
+    await world.call("DELETE", `/hosts/${host.id}`);
+    const texts = [...(await world.mail()), ...(await world.mail())].map(({ text }) => text).join();
+    expect(texts).toContain("another problem has taken its place");
+    expect(texts).not.toContain("has no robots.txt");
+    expect(received()).toContainEqual(
+      expect.objectContaining({ resolution: "superseded", replacedById: expect.any(String) }),
+    );
+  });
+
   test.each([
     ["accepted", (host) => host.act("accept")],
     ["withdrawn", (host) => world.call("POST", `/hosts/${host.id}/urls/remove`, { urls: [{ url: "/products/x" }] })],
