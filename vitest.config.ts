@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
-import { SHORT_LIVED } from "./test/support/node-flags";
+import { SHORT_LIVED } from "./test/support/node-flags.ts";
 
 const ROOT = import.meta.dirname;
 const IMPURE = /^(node:(child_process|dgram|https?|net)|smtp-server|@electric-sql\/pglite|@\/test\/support\/store)$/;

@@ -4,11 +4,9 @@ import {
   Check,
   CircleCheck,
   CircleDashed,
-  CircleDot,
   CircleHelp,
   CirclePause,
   ClockAlert,
-  Eye,
   EyeOff,
   Info,
   OctagonAlert,
@@ -17,7 +15,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { IncidentState, Severity } from "@/lib/generated/prisma/enums";
+import type { Severity } from "@/lib/generated/prisma/enums";
 import type { Standing } from "@/lib/hosts";
 import { TONE_FILL, TONE_TEXT, type Tone } from "./tone";
 
@@ -65,7 +63,7 @@ export function StandingBadge({ standing, critical }: { standing: Standing; crit
   return <Badge {...look}>{label}</Badge>;
 }
 
-const SEVERITIES: Record<Severity | "error" | "info", BadgeProps> = {
+const SEVERITIES: Record<Severity | "error" | "info", Required<BadgeProps>> = {
   critical: { tone: "bad", icon: <OctagonAlert />, children: "Critical" },
   error: { tone: "bad", icon: <OctagonAlert />, children: "Error" },
   warning: { tone: "warn", icon: <TriangleAlert />, children: "Warning" },
@@ -78,15 +76,7 @@ export function SeverityBadge({ severity }: { severity: keyof typeof SEVERITIES 
   return <Badge {...SEVERITIES[severity]} />;
 }
 
-const INCIDENT_STATES: Record<IncidentState, BadgeProps> = {
-  open: { icon: <CircleDot />, children: "Open" },
-  acknowledged: { tone: "info", icon: <Eye />, children: "Acknowledged" },
-  resolved: { tone: "good", icon: <CircleCheck />, children: "Resolved" },
-};
-
-export function IncidentStateBadge({ state }: { state: IncidentState }): ReactNode {
-  return <Badge {...INCIDENT_STATES[state]} />;
-}
+export const toneOfSeverity = (severity: keyof typeof SEVERITIES): Tone => SEVERITIES[severity].tone;
 
 /** Red is for a verdict that is not the wanted one, so a wanted block stays calm. Null is unknown. */
 export function VerdictBadge({ allowed, wanted = true }: { allowed: boolean | null; wanted?: boolean }): ReactNode {

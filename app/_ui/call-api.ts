@@ -36,19 +36,19 @@ function encode(body: unknown): { body?: BodyInit; headers?: Record<string, stri
 }
 
 /** `path` is under /api/v1, unless it starts with /api/. What it throws has a message fit to show. */
-export async function callApi<Answer = unknown>(
-  method: Method,
-  path: string,
-  body?: unknown,
-  signal?: AbortSignal,
-): Promise<Answer> {
+export async function askApi(method: Method, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const url = path.startsWith("/api/") ? path : `/api/v1${path}`;
   const sent = encode(body);
   const headers = { ...sent.headers, ...teamHeaders() };
   const response = await fetch(url, { method, signal, body: sent.body, headers }).catch((cause: unknown) => {
     throw signal?.aborted ? cause : new Error("Crawlwatch did not answer. Check your connection and try again.");
   });
-  const answer: unknown = response.headers.get("content-type")?.includes("json") ? await response.json() : undefined;
-  if (response.ok) return answer as Answer;
-  throw refusalOf(response.status, answer as Problem | undefined);
+  if (response.ok) return response;
+  throw refusalOf(response.status, await response.json().catch(() => null));
+}
+
+/** The same for an answer in JSON, or none. */
+export async function callApi<Answer = unknown>(...call: Parameters<typeof askApi>): Promise<Answer> {
+  const response = await askApi(...call);
+  return response.headers.get("content-type")?.includes("json") ? response.json() : (undefined as Answer);
 }

@@ -3,11 +3,11 @@ export { ApiForm, ErrorMessage, SubmitButton, SuccessMessage } from "./api-form"
 export {
   Badge,
   type BadgeProps,
-  IncidentStateBadge,
   lookOfStanding,
   SeverityBadge,
   STANDINGS,
   StandingBadge,
+  toneOfSeverity,
   VerdictBadge,
 } from "./badges";
 export { Button, LinkButton } from "./button";

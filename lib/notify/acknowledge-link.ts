@@ -5,7 +5,7 @@ import { forbidden, Refusal } from "@/lib/platform/errors";
 import { findListeners } from "./audience";
 import { readAcknowledgeToken } from "./links";
 
-export interface ShownIncident extends Pick<Incident, "id" | "headline" | "severity" | "state"> {
+export interface ShownIncident extends Pick<Incident, "id" | "headline" | "severity" | "state" | "resolution"> {
   /** The last event that the message showed. */
   eventId: string;
   origin: string;
@@ -24,7 +24,7 @@ async function shownIncidents(ctx: Context, eventIds: string[]): Promise<ShownIn
   const incidents = await ctx.db.incident.findMany({
     where: { events: { some: { id: { in: eventIds } } } },
     select: {
-      ...{ id: true, headline: true, severity: true, state: true },
+      ...{ id: true, headline: true, severity: true, state: true, resolution: true },
       host: { select: { origin: true } },
       events: {
         where: { OR: [{ id: { in: eventIds } }, { type: { in: NEWS } }] },

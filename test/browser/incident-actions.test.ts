@@ -172,7 +172,18 @@ test("a recovery appears by itself, with the change that mended it", async () =>
   const mend = await page.getByRole("region", { name: "What mended it: lines" }).innerText();
   expect(mend).toMatch(/Removed:\s+Disallow: \/shop\//);
   expect(await button("Acknowledge").count()).toBe(0);
+  expect(await page.locator("ol > li > span.text-good").count()).toBe(1);
   await screenshot(page, "incident-ended");
+});
+
+test("the log has the colour of the severity, and only a recovery is green", async () => {
+  const marks = (tone) => page.locator(`ol > li > span.text-${tone}`).count();
+  const { host } = await openIncident(["/shop/a", ...Array.from({ length: 9 }, (_, index) => `/blog/${index}`)]);
+  expect([await marks("warn"), await marks("bad")]).toEqual([1, 0]);
+  await api("POST", `/hosts/${host.id}/urls/remove`, { urls: [{ url: "/shop/a" }] });
+  await page.getByText("This is no longer watched").first().waitFor();
+  expect(await marks("good")).toBe(0);
+  await screenshot(page, "incident-withdrawn");
 });
 
 test("every finding can be reached, a page at a time", async () => {

@@ -2,6 +2,7 @@ import { CircleCheck, Download } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { z } from "zod";
+import { IncidentBadges } from "@/app/_incident/badges";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
 import {
   Card,
@@ -31,7 +32,6 @@ import { type IncidentRow, listIncidents } from "@/lib/incidents";
 import { displayHost, domainName } from "@/lib/platform/display-host";
 import { capitalised, duration } from "@/lib/platform/words";
 import { ClientSelect } from "../_clients/client-select";
-import { IncidentBadges } from "./incident-badges";
 
 export const metadata: Metadata = { title: "Incidents" };
 

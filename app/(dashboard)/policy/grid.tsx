@@ -31,7 +31,7 @@ function HostCell({ row, now }: { row: GridRow; now: Date }): ReactNode {
         <Link href={`/hosts/${host.id}/policy`} className="wrap-anywhere font-medium hover:underline">
           <HostName name={displayHost(host.origin)} />
         </Link>
-        {host.staging && <Badge tone="info">Staging</Badge>}
+        {host.staging && <Badge>Staging</Badge>}
         {host.policyDepartures ? <Badge tone="bad">{count(host.policyDepartures, "departure")}</Badge> : null}
         {/* The words are then from the last file that was seen. */}
         {["blind", "failing", "stale", "paused"].includes(standing) && <StandingBadge standing={standing} />}

@@ -82,7 +82,7 @@ function HostCells({ host, startsDomain }: { host: HostRow; startsDomain: boolea
           <Link href={`/hosts/${host.id}`} className="wrap-anywhere font-medium hover:underline">
             <HostName name={host.name} />
           </Link>
-          {host.staging && <Badge tone="info">Staging</Badge>}
+          {host.staging && <Badge>Staging</Badge>}
           {host.tags.map((tag) => (
             <Link key={tag} href={hrefWith("/hosts", { tag })} className="flex min-h-6 max-w-40 items-center">
               <Badge>{tag}</Badge>

@@ -26,8 +26,9 @@ export function AddedCard({ added, onMore }: { added: Added; onMore: () => void 
           title={added.length > 0 ? `${count(added.length, "host")} added` : "Saved, with no new host"}
           actions={actions}
         >
-          The first checks start within seconds, and whatever is wrong already comes as one summary. Next, add the URLs
-          that matter, so that an alert can say what is at risk.
+          {added.length > 0 &&
+            "The first checks start within seconds, and whatever is wrong already comes as one summary. "}
+          Next, add the URLs that matter, so that an alert can say what is at risk.
         </EmptyState>
       </div>
     </Card>

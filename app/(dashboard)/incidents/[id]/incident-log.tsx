@@ -3,6 +3,7 @@ import {
   BellRing,
   Check,
   CircleCheck,
+  CircleMinus,
   Eye,
   Info,
   type LucideIcon,
@@ -11,25 +12,35 @@ import {
   Repeat,
   RotateCcw,
   TrendingDown,
-  TrendingUp,
   UserRound,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { SharedBadge, ShareWithGuests } from "@/app/_account/sharing";
-import { ApiForm, Card, SubmitButton, Textarea, Time, TONE_FILL, TONE_TEXT, type Tone } from "@/app/_ui";
+import {
+  ApiForm,
+  Card,
+  SubmitButton,
+  Textarea,
+  Time,
+  TONE_FILL,
+  TONE_TEXT,
+  type Tone,
+  toneOfSeverity,
+} from "@/app/_ui";
 import type { EventType } from "@/lib/generated/prisma/enums";
 import type { IncidentDetail } from "@/lib/incidents";
 import { capitalised } from "@/lib/platform/words";
 
-const LOOKS: Record<EventType, [LucideIcon, Tone]> = {
-  opened: [OctagonAlert, "bad"],
-  worsened: [TrendingDown, "bad"],
-  reopened: [RotateCcw, "bad"],
+/** One without a tone takes that of the severity which the incident had then. */
+const LOOKS: Record<EventType, [LucideIcon, Tone?]> = {
+  opened: [OctagonAlert],
+  worsened: [TrendingDown],
+  reopened: [RotateCcw],
   flapping: [Repeat, "warn"],
-  held: [OctagonAlert, "bad"],
+  held: [OctagonAlert],
   reminder: [BellRing, "neutral"],
-  improved: [TrendingUp, "good"],
-  resolved: [CircleCheck, "good"],
+  improved: [CircleMinus, "neutral"],
+  resolved: [CircleCheck, "neutral"],
   acknowledged: [Eye, "info"],
   accepted: [Check, "info"],
   snoozed: [BellOff, "neutral"],
@@ -38,8 +49,15 @@ const LOOKS: Record<EventType, [LucideIcon, Tone]> = {
   notice: [Info, "info"],
 };
 
-function LogItem({ event, isGuest }: { event: IncidentDetail["events"][number]; isGuest: boolean }): ReactNode {
-  const [Icon, tone] = LOOKS[event.type];
+interface LogItemProps {
+  event: IncidentDetail["events"][number];
+  isRecovery: boolean;
+  isGuest: boolean;
+}
+
+function LogItem({ event, isRecovery, isGuest }: LogItemProps): ReactNode {
+  const [Icon, usual = toneOfSeverity(event.severity)] = LOOKS[event.type];
+  const tone = isRecovery ? "good" : usual;
   const isComment = event.type === "comment";
   return (
     <li className="flex gap-3">
@@ -62,18 +80,23 @@ function LogItem({ event, isGuest }: { event: IncidentDetail["events"][number]; 
 }
 
 interface IncidentLogProps {
-  id: string;
-  events: IncidentDetail["events"];
+  incident: IncidentDetail;
   mayComment: boolean;
   isGuest: boolean;
 }
 
-export function IncidentLog({ id, events, mayComment, isGuest }: IncidentLogProps): ReactNode {
+export function IncidentLog({ incident, mayComment, isGuest }: IncidentLogProps): ReactNode {
+  const { id, events, resolution } = incident;
   return (
     <Card title="Log">
       <ol className="space-y-3.5">
         {events.map((event) => (
-          <LogItem key={event.id} event={event} isGuest={isGuest} />
+          <LogItem
+            key={event.id}
+            event={event}
+            isRecovery={event.type === "resolved" && resolution === "recovered"}
+            isGuest={isGuest}
+          />
         ))}
       </ol>
       {mayComment && (

@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { IncidentBadges, isSnoozed } from "@/app/_incident/badges";
 import { FixCard, LineRows, Situation, timesOf } from "@/app/_incident/cards";
 import { ChangeCards } from "@/app/_incident/change-cards";
 import { orNotFound, requireAccess } from "@/app/_lib/session";
@@ -9,7 +10,6 @@ import { type IncidentDetail, listAssignees, ticketOf, viewOfIncident } from "@/
 import { displayHost } from "@/lib/platform/display-host";
 import { capitalised } from "@/lib/platform/words";
 import { googlebotProgress, googlesWordOn, progressOf, progressSentence } from "@/lib/sources";
-import { IncidentBadges, isSnoozed } from "../incident-badges";
 import { AcceptButton } from "./accept-button";
 import { CarryOver } from "./carry-over";
 import { ClicksAroundCard, GooglesWordCard } from "./google-cards";
@@ -142,7 +142,7 @@ export default async function IncidentPage({ params }: PageProps<"id">): Promise
             members={mayAct ? await listAssignees(ctx, access) : []}
             mayShare={mayEdit}
           />
-          <IncidentLog id={id} events={events} mayComment={mayEdit} isGuest={access.domains !== null} />
+          <IncidentLog incident={incident} mayComment={mayEdit} isGuest={access.domains !== null} />
         </div>
       </div>
     </>

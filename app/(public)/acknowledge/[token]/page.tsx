@@ -1,14 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import {
-  ApiForm,
-  IncidentStateBadge,
-  LinkButton,
-  type PageProps,
-  SeverityBadge,
-  SubmitButton,
-  TextLink,
-} from "@/app/_ui";
+import { StateBadge } from "@/app/_incident/badges";
+import { ApiForm, LinkButton, type PageProps, SeverityBadge, SubmitButton, TextLink } from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { openAcknowledgeLink, type ShownIncident } from "@/lib/notify";
 import { displayHost } from "@/lib/platform/display-host";
@@ -24,7 +17,7 @@ function IncidentItem({ incident }: { incident: ShownIncident }): ReactNode {
     <li className="wrap-anywhere space-y-1 py-3">
       <div className="flex flex-wrap gap-1.5">
         <SeverityBadge severity={severity} />
-        <IncidentStateBadge state={state} />
+        <StateBadge {...incident} />
       </div>
       <p>
         <TextLink href={`/incidents/${id}`} className="font-medium">

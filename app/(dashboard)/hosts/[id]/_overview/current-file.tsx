@@ -1,6 +1,6 @@
 import { Download, FileX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Card, EmptyState, FileView, type LineMark, LinkButton, TextLink, Time } from "@/app/_ui";
+import { Card, EmptyState, FileView, type LineMark, LinkButton, TextLink, Time, toneOfSeverity } from "@/app/_ui";
 import { pageContext } from "@/lib/context";
 import { titleOfLine } from "@/lib/findings";
 import type { Host, Version } from "@/lib/generated/prisma/client";
@@ -11,7 +11,6 @@ import type { LintProblem, Robots } from "@/lib/robots";
 const FIRST_LINES = 300;
 const MARKED_LINES = 100;
 const LONGEST_LINE = 500;
-const LINT_TONES = { error: "bad", warning: "warn", info: "info" } as const;
 
 /** Linting a large file is too slow to repeat at every refresh. An entry lasts as long as the cached parse. */
 const linted = new WeakMap<Robots, { origin: string; problems: LintProblem[] }>();
@@ -38,11 +37,11 @@ function lintSummary(problems: LintProblem[]): string {
 /** An incident quotes the file as of its last news, so a line counts only while it still reads the same. */
 function incidentMarks(robots: Robots, incidents: ActiveIncident[]): LineMark[] {
   return incidents
-    .flatMap((incident) => incident.alert.groups)
-    .flatMap((group) =>
+    .flatMap(({ alert, severity }) => alert.groups.map((group) => ({ group, tone: toneOfSeverity(severity) })))
+    .flatMap(({ group, tone }) =>
       group.lines
         .filter(({ number, text }) => robots.lineText(number) === text)
-        .map((line): LineMark => ({ line: line.number, tone: "bad", note: capitalised(titleOfLine(group, line)) })),
+        .map((line): LineMark => ({ line: line.number, tone, note: capitalised(titleOfLine(group, line)) })),
     );
 }
 
@@ -80,7 +79,7 @@ export async function CurrentFile({ host, version, robots, incidents }: CurrentF
       .filter((problem) => problem.severity === severity)
       .map(({ line, message }) => ({
         line,
-        tone: LINT_TONES[severity],
+        tone: toneOfSeverity(severity),
         note: `${severity === "info" ? "Hint" : capitalised(severity)}: ${message}`,
       })),
   );

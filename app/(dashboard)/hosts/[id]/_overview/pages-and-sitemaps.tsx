@@ -12,7 +12,7 @@ const STATES: Record<AuditResult["state"] | "warning", BadgeProps> = {
   ok: { children: "OK", tone: "good", icon: <Check /> },
   problem: { children: "Problem", tone: "bad", icon: <TriangleAlert /> },
   warning: { children: "Warning", tone: "warn", icon: <TriangleAlert /> },
-  rechecking: { children: "Rechecking", tone: "warn", icon: <RefreshCw /> },
+  rechecking: { children: "Rechecking", tone: "info", icon: <RefreshCw /> },
   unknown: { children: "Not seen", tone: "neutral", icon: <CircleHelp /> },
 };
 

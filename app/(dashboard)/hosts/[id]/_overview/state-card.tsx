@@ -1,17 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import {
-  Card,
-  hrefWith,
-  IncidentStateBadge,
-  Link,
-  LinkButton,
-  lookOfStanding,
-  SeverityBadge,
-  Time,
-  TONE_FILL,
-  TONE_TEXT,
-} from "@/app/_ui";
+import { StateBadge } from "@/app/_incident/badges";
+import { Card, hrefWith, Link, LinkButton, lookOfStanding, SeverityBadge, Time, TONE_FILL, TONE_TEXT } from "@/app/_ui";
 import type { Host } from "@/lib/generated/prisma/client";
 import { standingOf } from "@/lib/hosts";
 import { capitalised, count } from "@/lib/platform/words";
@@ -58,7 +48,7 @@ export function StateCard({ host, incidents, errorLines, now }: StateCardProps):
           <span className="text-muted">
             Opened <Time value={openedAt} format="relative" />
           </span>
-          <IncidentStateBadge state={state} />
+          <StateBadge state={state} />
           <ChevronRight className="ml-auto size-4 text-muted" />
         </Link>
       ))}

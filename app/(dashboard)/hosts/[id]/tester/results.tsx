@@ -16,7 +16,7 @@ import {
   useAction,
   VerdictBadge,
 } from "@/app/_ui";
-import { refusalOf, teamHeaders } from "@/app/_ui/call-api";
+import { askApi } from "@/app/_ui/call-api";
 import { download } from "@/app/_ui/download";
 import { DecidingLine } from "@/app/_ui/findings";
 import { MayIgnore } from "@/app/_ui/may-ignore";
@@ -39,13 +39,7 @@ function summaryOf({ results, agents }: UrlTest, pasted: PastedUrls | null): str
 }
 
 async function downloadCsv(hostId: string, request: UrlTestRequest): Promise<void> {
-  const headers = { "content-type": "application/json", ...teamHeaders() };
-  const response = await fetch(`/api/v1/hosts/${hostId}/test.csv`, {
-    method: "POST",
-    headers,
-    body: JSON.stringify(request),
-  });
-  if (!response.ok) throw refusalOf(response.status, await response.json().catch(() => null));
+  const response = await askApi("POST", `/hosts/${hostId}/test.csv`, request);
   download(await response.blob(), "verdicts.csv");
 }
 

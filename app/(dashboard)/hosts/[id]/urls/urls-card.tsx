@@ -78,7 +78,7 @@ export function UrlsCard({ host, suggestions, mayEdit, mayFetch }: SuggestionCar
       ) : (
         <EmptyState
           icon={<ListChecks />}
-          title="All that was found is watched"
+          title={surveyedAt ? "All that was found is watched" : "No suggestions yet"}
           actions={mayEdit && <LinkButton href={`/import?host=${host.id}`}>Import URLs with clicks</LinkButton>}
         >
           A Search Console export adds the pages that bring traffic, and lets an alert say how much is at risk.
