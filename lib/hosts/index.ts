@@ -35,7 +35,6 @@ export {
   WAITING,
   withdrawApproval,
 } from "./drafts/drafts";
-export { MAX_TESTED_CRAWLERS, MAX_TESTED_URLS } from "./drafts/limits";
 export {
   approveDraft,
   coveredBy,
@@ -78,9 +77,9 @@ export {
 export { addHost, addHosts, getHost, type NewHost } from "./hosts";
 export { keepAsItIs } from "./keep-policy";
 export { addUrls, type KeyUrl, listUrls, removeUrls, type UrlEdit, type UrlInput, withVerdicts } from "./key-urls";
+export { LOGO_RULE, MAX_LOGO_BYTES, MAX_TESTED_CRAWLERS, MAX_TESTED_URLS } from "./limits";
 export { listedPaths } from "./listings";
 export { BATCH_TRANSACTION, lockHosts, reviseHosts, touchHosts } from "./locks";
-export { LOGO_RULE, MAX_LOGO_BYTES } from "./logo-limits";
 export { deleteLogo, type Image, type LogoOwner, logoOf, saveLogo } from "./logos";
 export { type FileRun, type HostMemory, hostMemory, memoryOf, type RecentCheck, type Trouble } from "./memory";
 export { deletePolicy, hostsCovered, listPolicies, policyInput, savePolicy } from "./policies";

@@ -3,7 +3,7 @@ import { PNG } from "image-size/types/png";
 import type { Context } from "@/lib/context";
 import type { Logo } from "@/lib/generated/prisma/client";
 import { invalid } from "@/lib/platform/errors";
-import { LOGO_RULE, MAX_LOGO_PIXELS } from "./logo-limits";
+import { LOGO_RULE, MAX_LOGO_PIXELS } from "./limits";
 
 export type Image = Pick<Logo, "type" | "bytes" | "width" | "height">;
 export type LogoOwner = { teamId: string } | { clientId: string };

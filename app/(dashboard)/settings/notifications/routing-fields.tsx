@@ -3,9 +3,11 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { Button, Fieldset, type FormValues, Input, Options, Select } from "@/app/_ui";
-import { asciiDomain } from "@/app/_ui/domain-names";
 import type { Edited } from "@/app/_ui/use-edit";
 import type { Pace, Paces, Routing, Schedule, Scope } from "@/lib/notify";
+
+/** A domain as it is stored: an international name in punycode. */
+const asciiDomain = (name: string): string => URL.parse(`http://${name}`)?.hostname ?? name;
 
 type Routed = Schedule & { routing: Routing };
 
