@@ -5,7 +5,7 @@ import { capitalised, clip, count, listOf } from "@/lib/platform/words";
 import { Card, CodeBlock } from "./card";
 import { CopyButton } from "./copy-button";
 import { FileView, RuleText } from "./file-view";
-import { Table, Td, Th } from "./table";
+import { Table, Td } from "./table";
 
 export const SHOWN_FINDINGS = 6;
 
@@ -33,16 +33,14 @@ interface FindingTableProps {
 export function FindingTable({ label, findings, mixed, withLines = true }: FindingTableProps): ReactNode {
   const hasLines = withLines && findings.some((finding) => finding.line);
   const hasClicks = findings.some((finding) => finding.clicks !== undefined);
-  const head = (
-    <>
-      <Th>{mixed || !findings[0] ? "Subject" : KINDS[findings[0].kind].subject}</Th>
-      {mixed && <Th>Finding</Th>}
-      {hasLines && <Th wide>Decided by</Th>}
-      {hasClicks && <Th numeric>Clicks</Th>}
-    </>
-  );
+  const columns = [
+    { label: mixed || !findings[0] ? "Subject" : KINDS[findings[0].kind].subject },
+    mixed && "Finding",
+    hasLines && { label: "Decided by", wide: true },
+    hasClicks && { label: "Clicks", numeric: true },
+  ];
   return (
-    <Table label={label} head={head}>
+    <Table label={label} columns={columns}>
       {findings.map(({ kind, subject, example, crawlers, line, clicks, detail }) => (
         <tr key={`${kind} ${subject} ${crawlers}`} className="align-baseline">
           <Td className="wrap-anywhere">

@@ -31,7 +31,7 @@ export { Pagination } from "./pagination";
 export { PublicFrame } from "./public-frame";
 export { hrefWith, type PageProps, type Query, readQuery } from "./query";
 export { Stat, Stats } from "./stat";
-export { ScrollRegion, Table, Td, Th } from "./table";
+export { ACTIONS_COLUMN, type Column, ScrollRegion, Table, TableHead, Td } from "./table";
 export { Tabs } from "./tabs";
 export { Time } from "./time";
 export { TONE_FILL, TONE_TEXT, type Tone } from "./tone";

@@ -2,7 +2,7 @@
 
 import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
-import { ApiButton, Checkbox, Table, Td, Th } from "@/app/_ui";
+import { ApiButton, Checkbox, type Column, Table, Td } from "@/app/_ui";
 
 export interface Choice {
   key: string;
@@ -23,7 +23,7 @@ export interface PickAction {
 
 interface PickListProps {
   label: string;
-  head: ReactNode;
+  columns: Column[];
   choices: Choice[];
   /** None for someone who may not edit. The first is the main one. */
   actions: PickAction[];
@@ -35,7 +35,7 @@ function bodyOf({ field, values }: PickAction, keys: string[]): unknown {
   return field === "ids" ? { ids: keys, ...values } : { urls: keys.map((url) => ({ url })) };
 }
 
-export function PickList({ label, head, choices, actions }: PickListProps): ReactNode {
+export function PickList({ label, columns, choices, actions }: PickListProps): ReactNode {
   const [ticks, setTicks] = useState(new Map<string, boolean>());
   const picked = choices.filter(({ key, advised }) => ticks.get(key) ?? advised).map(({ key }) => key);
   const tick = (keys: string[], on: boolean): void =>
@@ -43,31 +43,21 @@ export function PickList({ label, head, choices, actions }: PickListProps): Reac
   const editable = actions.length > 0;
   const floats = picked.length > 0 && choices.length > SHORT_LIST;
   const tickAll = (
-    <Th className="w-px">
-      <Checkbox
-        hideLabel
-        label="Select all"
-        checked={picked.length === choices.length}
-        onChange={(event) =>
-          tick(
-            choices.map(({ key }) => key),
-            event.target.checked,
-          )
-        }
-      />
-    </Th>
+    <Checkbox
+      hideLabel
+      label="Select all"
+      checked={picked.length === choices.length}
+      onChange={(event) =>
+        tick(
+          choices.map(({ key }) => key),
+          event.target.checked,
+        )
+      }
+    />
   );
   return (
     <>
-      <Table
-        label={label}
-        head={
-          <>
-            {editable && tickAll}
-            {head}
-          </>
-        }
-      >
+      <Table label={label} columns={[editable && { label: tickAll, className: "w-px" }, ...columns]}>
         {choices.map(({ key, label, cells }) => (
           <tr key={key}>
             {editable && (

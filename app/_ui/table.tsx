@@ -28,21 +28,18 @@ export function ScrollRegion({
 
 interface TableProps {
   label: string;
-  /** The `Th` cells of the header row. */
-  head: ReactNode;
+  columns: Column[];
   /** On a phone the cells of a row stand one under another, with no header. */
   stacked?: boolean;
   className?: string;
   children: ReactNode;
 }
 
-export function Table({ label, head, stacked, className, children }: TableProps): ReactNode {
+export function Table({ label, columns, stacked, className, children }: TableProps): ReactNode {
   return (
     <ScrollRegion label={label}>
       <table className={clsx("w-full text-left", stacked && "max-sm:table-stacked", className)}>
-        <thead>
-          <tr className="border-b bg-canvas/60">{head}</tr>
-        </thead>
+        <TableHead columns={columns} />
         <tbody className="divide-y">{children}</tbody>
       </table>
     </ScrollRegion>
@@ -63,9 +60,27 @@ function cellClass({ numeric, wide }: CellLook): string {
   );
 }
 
-export function Th({ numeric, wide, className, ...props }: CellLook & ComponentProps<"th">): ReactNode {
-  const look = clsx(cellClass({ numeric, wide }), "whitespace-nowrap py-2 font-medium text-muted text-xs", className);
-  return <th scope="col" className={look} {...props} />;
+/** A heading. An empty one is left out, so that a list can say `shown && "Name"`. */
+export type Column = string | (CellLook & { label: ReactNode; className?: string }) | false | null | undefined;
+
+export const ACTIONS_COLUMN: Column = { label: <span className="sr-only">Actions</span> };
+
+export function TableHead({ columns }: { columns: Column[] }): ReactNode {
+  const cells = columns.map((column, place) => {
+    if (!column) return null;
+    const { label, className, ...look } = typeof column === "string" ? { label: column } : column;
+    const classes = clsx(cellClass(look), "whitespace-nowrap py-2 font-medium text-muted text-xs", className);
+    return (
+      <th key={place} scope="col" className={classes}>
+        {label}
+      </th>
+    );
+  });
+  return (
+    <thead>
+      <tr className="border-b bg-canvas/60">{cells}</tr>
+    </thead>
+  );
 }
 
 export function Td({ numeric, wide, className, ...props }: CellLook & ComponentProps<"td">): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge, Card, Table, Td, Th } from "@/app/_ui";
+import { Badge, Card, Table, Td } from "@/app/_ui";
 import { statusText } from "@/lib/fetch";
 import { type HostVersion, headersOf, redirectsOf } from "@/lib/history";
 import { sizeText } from "@/lib/history/browser";
@@ -28,14 +28,7 @@ export function ResponseCard({ versions }: { versions: HostVersion[] }): ReactNo
       <Table
         label="Status, redirects and headers"
         className="min-w-lg table-fixed"
-        head={
-          <>
-            <Th className="w-1/4">Name</Th>
-            {columns.map((column) => (
-              <Th key={column}>{column}</Th>
-            ))}
-          </>
-        }
+        columns={[{ label: "Name", className: "w-1/4" }, ...columns]}
       >
         {names.map((name) => (
           <tr key={name} className="align-top">

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card, ScrollRegion, Td, Th } from "@/app/_ui";
+import { Card, ScrollRegion, TableHead, Td } from "@/app/_ui";
 import type { LeftOutRow } from "@/lib/import/read";
 import { count } from "@/lib/platform/words";
 
@@ -25,15 +25,7 @@ export function LeftOutCard({ leftOut }: { leftOut: { count: number; rows: LeftO
     >
       <ScrollRegion label="Rows left out" className="max-h-80">
         <table className="w-full text-left">
-          <thead>
-            <tr className="border-b bg-canvas/60">
-              <Th numeric className="w-16">
-                Row
-              </Th>
-              <Th>Text</Th>
-              <Th>Reason</Th>
-            </tr>
-          </thead>
+          <TableHead columns={[{ label: "Row", numeric: true, className: "w-16" }, "Text", "Reason"]} />
           <tbody className="divide-y">
             {leftOut.rows.map(({ row, text, reason }, index) => (
               <tr key={index} className="align-top">

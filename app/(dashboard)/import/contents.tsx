@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge, Button, Card, Checkbox, ScrollRegion, Stat, Stats, Table, Td, Th } from "@/app/_ui";
+import { Badge, Button, Card, Checkbox, ScrollRegion, Stat, Stats, Table, Td } from "@/app/_ui";
 import type { UrlsPreview } from "@/lib/import";
 import { count } from "@/lib/platform/words";
 
@@ -23,15 +23,10 @@ export function Totals({ preview }: { preview: UrlsPreview }): ReactNode {
 }
 
 export function TopUrls({ preview: { top, mapping } }: { preview: UrlsPreview }): ReactNode {
-  const head = (
-    <>
-      <Th>URL</Th>
-      {mapping.clicksColumn && <Th numeric>Clicks</Th>}
-    </>
-  );
+  const columns = ["URL", mapping.clicksColumn && { label: "Clicks", numeric: true }];
   return (
     <Card flush title={mapping.clicksColumn ? "Most clicks" : "First URLs"}>
-      <Table label="Sample of the URLs" head={head}>
+      <Table label="Sample of the URLs" columns={columns}>
         {top.map(({ url, clicks }, index) => (
           <tr key={index}>
             <Td className="wrap-anywhere font-mono text-[13px]">{url}</Td>

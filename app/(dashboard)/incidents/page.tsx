@@ -23,7 +23,6 @@ import {
   Table,
   Tabs,
   Td,
-  Th,
   Time,
 } from "@/app/_ui";
 import { Severity } from "@/lib/generated/prisma/enums";
@@ -77,17 +76,13 @@ function Row({ incident, now }: { incident: IncidentRow; now: Date }): ReactNode
   );
 }
 
-const HEAD = (
-  <>
-    <Th wide>Severity</Th>
-    <Th>Incident</Th>
-    <Th wide>State</Th>
-    <Th wide>Opened</Th>
-    <Th wide numeric>
-      Duration
-    </Th>
-  </>
-);
+const COLUMNS = [
+  { label: "Severity", wide: true },
+  "Incident",
+  { label: "State", wide: true },
+  { label: "Opened", wide: true },
+  { label: "Duration", wide: true, numeric: true },
+];
 
 export default async function IncidentsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { ctx, access } = await requireAccess();
@@ -153,7 +148,7 @@ export default async function IncidentsPage({ searchParams }: PageProps): Promis
         }
       >
         {items.length > 0 ? (
-          <Table label="Incidents" head={HEAD}>
+          <Table label="Incidents" columns={COLUMNS}>
             {items.map((incident) => (
               <Row key={incident.id} incident={incident} now={ctx.now()} />
             ))}

@@ -15,7 +15,6 @@ import {
   Table,
   Tabs,
   Td,
-  Th,
   Time,
 } from "@/app/_ui";
 import { listMessages, type MessageView } from "@/lib/notify";
@@ -70,13 +69,6 @@ export default async function MessagesPage({ searchParams }: PageProps): Promise
     { href: "/messages", label: "All", current: !undelivered },
     { href: "/messages?show=undelivered", label: "Undelivered", current: undelivered },
   ];
-  const head = (
-    <>
-      <Th>Message</Th>
-      <Th wide>Queued</Th>
-      <Th>State</Th>
-    </>
-  );
   return (
     <>
       <LiveRefresh />
@@ -90,7 +82,7 @@ export default async function MessagesPage({ searchParams }: PageProps): Promise
         {items.length === 0 ? (
           <Nothing undelivered={undelivered} />
         ) : (
-          <Table stacked label="Delivery log" head={head}>
+          <Table stacked label="Delivery log" columns={["Message", { label: "Queued", wide: true }, "State"]}>
             {items.map((message) => (
               <MessageRow key={message.id} message={message} />
             ))}

@@ -13,7 +13,6 @@ import {
   SuccessMessage,
   Table,
   Td,
-  Th,
   Time,
   useAction,
   useHydrated,
@@ -126,28 +125,23 @@ export function HostTable({ rows, total, filter, tags, mayEdit }: HostTableProps
     setDone(outcome);
   }
 
-  const head = (
-    <>
-      {mayEdit && (
-        <Th className="w-8">
-          <Tick
-            label="Select all on this page"
-            checked={rows.every(({ id }) => selected.has(id))}
-            onChange={(checked) => select(checked ? rows.map(({ id }) => id) : [])}
-          />
-        </Th>
-      )}
-      <Th>Host</Th>
-      <Th wide>Domain</Th>
-      <Th>State</Th>
-      <Th numeric wide>
-        Key URLs
-      </Th>
-      <Th numeric wide>
-        Checked
-      </Th>
-    </>
-  );
+  const columns = [
+    mayEdit && {
+      label: (
+        <Tick
+          label="Select all on this page"
+          checked={rows.every(({ id }) => selected.has(id))}
+          onChange={(checked) => select(checked ? rows.map(({ id }) => id) : [])}
+        />
+      ),
+      className: "w-8",
+    },
+    "Host",
+    { label: "Domain", wide: true },
+    "State",
+    { label: "Key URLs", numeric: true, wide: true },
+    { label: "Checked", numeric: true, wide: true },
+  ];
   return (
     <>
       {mayEdit && (
@@ -174,7 +168,7 @@ export function HostTable({ rows, total, filter, tags, mayEdit }: HostTableProps
           <ErrorMessage error={selectAll.error} />
         </div>
       )}
-      <Table label="Hosts" head={head}>
+      <Table label="Hosts" columns={columns}>
         {rows.map((host, index) => (
           <tr key={host.id} className={selected.has(host.id) ? "bg-accent-soft" : undefined}>
             {mayEdit && (

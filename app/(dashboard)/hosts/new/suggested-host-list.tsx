@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Badge, HostName, Td, Th } from "@/app/_ui";
+import { Badge, HostName, Td } from "@/app/_ui";
 import { type PickAction, PickList } from "@/app/_ui/pick-list";
 import type { SuggestedHost, SuggestionSource } from "@/lib/generated/prisma/client";
 import { displayHost } from "@/lib/platform/display-host";
@@ -43,13 +43,6 @@ export function SuggestedHostList({ hosts }: { hosts: SuggestedHost[] }): ReactN
       </>
     ),
   }));
-  const head = (
-    <>
-      <Th>Host</Th>
-      <Th wide className="w-2/5">
-        Found through
-      </Th>
-    </>
-  );
-  return <PickList label="Suggested hosts" head={head} choices={choices} actions={actions} />;
+  const columns = ["Host", { label: "Found through", wide: true, className: "w-2/5" }];
+  return <PickList label="Suggested hosts" columns={columns} choices={choices} actions={actions} />;
 }

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, CircleDot } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, Card, Stat, Stats, Table, Td, Th, Time, type Tone } from "@/app/_ui";
+import { Badge, Card, Stat, Stats, Table, Td, Time, type Tone } from "@/app/_ui";
 import { capitalised, count } from "@/lib/platform/words";
 import { type ClicksAround, countedUrls, type GooglesWord, PERIODS, type ProgressStep, perDay } from "@/lib/sources";
 
@@ -53,12 +53,6 @@ export function GooglesWordCard({ steps, urls, origin, fromLogs }: GooglesWordPr
     </>
   );
   if (urls.length === 0) return lead && <Card title="What Google has seen">{lead}</Card>;
-  const head = (
-    <>
-      <Th>URL</Th>
-      <Th>Google</Th>
-    </>
-  );
   const oldest = Math.min(...urls.map(({ askedAt }) => askedAt.getTime()));
   return (
     <Card
@@ -72,7 +66,7 @@ export function GooglesWordCard({ steps, urls, origin, fromLogs }: GooglesWordPr
       }
     >
       {lead && <div className="space-y-4 border-b p-4 sm:px-5">{lead}</div>}
-      <Table stacked label="What Google has seen" head={head}>
+      <Table stacked label="What Google has seen" columns={["URL", "Google"]}>
         {urls.map((answer) => {
           const [label, tone] = verdictOf(answer);
           return (

@@ -2,19 +2,7 @@ import { ScrollText } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
-import {
-  Card,
-  EmptyState,
-  FilterForm,
-  Input,
-  type PageProps,
-  Pagination,
-  readQuery,
-  Table,
-  Td,
-  Th,
-  Time,
-} from "@/app/_ui";
+import { Card, EmptyState, FilterForm, Input, type PageProps, Pagination, readQuery, Table, Td, Time } from "@/app/_ui";
 import { listAuditEntries } from "@/lib/auth";
 import type { AuditEntry } from "@/lib/generated/prisma/client";
 import { clip } from "@/lib/platform/words";
@@ -70,14 +58,7 @@ export default async function AuditLogPage({ searchParams }: PageProps): Promise
   const { ctx, access } = await requireAccess("owner");
   const query = await readQuery(searchParams);
   const { items, next } = await listAuditEntries(ctx, access, { q: query.q, cursor: query.cursor, limit: 50 });
-  const head = (
-    <>
-      <Th wide>When</Th>
-      <Th>What</Th>
-      <Th wide>Who</Th>
-      <Th wide>From</Th>
-    </>
-  );
+  const columns = [{ label: "When", wide: true }, "What", { label: "Who", wide: true }, { label: "From", wide: true }];
   return (
     <>
       <Card
@@ -102,7 +83,7 @@ export default async function AuditLogPage({ searchParams }: PageProps): Promise
             {query.q ? "Try a shorter search." : "Changes appear here as people make them."}
           </EmptyState>
         ) : (
-          <Table label="Entries" head={head}>
+          <Table label="Entries" columns={columns}>
             {items.map((entry) => (
               <EntryRow key={entry.id} entry={entry} q={query.q} />
             ))}

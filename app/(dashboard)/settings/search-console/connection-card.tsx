@@ -1,6 +1,6 @@
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Badge, Callout, Card, Table, Td, TextLink, Th, Time, type Tone } from "@/app/_ui";
+import { ApiButton, Badge, Callout, Card, Table, Td, TextLink, Time, type Tone } from "@/app/_ui";
 import { displayHost } from "@/lib/platform/display-host";
 import { count } from "@/lib/platform/words";
 import type { ConnectionView } from "@/lib/sources";
@@ -70,13 +70,6 @@ export function ConnectionCard({ connection }: { connection: ConnectionView }): 
     body: "Its key or sign-in is deleted here. Key URLs and clicks stay as they are, and are no longer kept fresh.",
     action: "Disconnect",
   };
-  const head = (
-    <>
-      <Th>Property</Th>
-      <Th>Hosts that it feeds</Th>
-      <Th>State</Th>
-    </>
-  );
   return (
     <Card
       flush
@@ -107,7 +100,7 @@ export function ConnectionCard({ connection }: { connection: ConnectionView }): 
         </Callout>
       )}
       {properties.length > 0 ? (
-        <Table stacked label={`Properties of ${name}`} head={head}>
+        <Table stacked label={`Properties of ${name}`} columns={["Property", "Hosts that it feeds", "State"]}>
           {properties.map((property) => (
             <PropertyRow key={property.siteUrl} property={property} />
           ))}

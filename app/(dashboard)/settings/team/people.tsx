@@ -1,6 +1,6 @@
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Badge, Table, Td, Th, Time } from "@/app/_ui";
+import { ACTIONS_COLUMN, ApiButton, Badge, type Column, Table, Td, Time } from "@/app/_ui";
 import type { Choice } from "@/app/_ui/check-list";
 import type { Grant, InvitationSummary, MemberSummary } from "@/lib/auth";
 import { domainName } from "@/lib/platform/display-host";
@@ -22,18 +22,7 @@ function RoleCell({ grant, clients }: { grant: Grant; clients: Choice[] }): Reac
   );
 }
 
-function Head({ detail }: { detail: string }): ReactNode {
-  return (
-    <>
-      <Th>Person</Th>
-      <Th>Role</Th>
-      <Th wide>{detail}</Th>
-      <Th>
-        <span className="sr-only">Actions</span>
-      </Th>
-    </>
-  );
-}
+const columnsWith = (detail: string): Column[] => ["Person", "Role", { label: detail, wide: true }, ACTIONS_COLUMN];
 
 function RemoveMember({ id, name }: MemberSummary): ReactNode {
   const body = "Their API tokens and the invitations that they sent stop working at once.";
@@ -59,7 +48,7 @@ interface MembersProps {
 
 export function Members({ members, ownEmail, watched, mayChange }: MembersProps): ReactNode {
   return (
-    <Table label="People in the team" head={<Head detail="Two-factor" />}>
+    <Table label="People in the team" columns={columnsWith("Two-factor")}>
       {members.map((member) => (
         <tr key={member.id}>
           <Td className="wrap-anywhere">
@@ -100,7 +89,7 @@ export function Invitations({
   now: Date;
 }): ReactNode {
   return (
-    <Table label="People who are invited" head={<Head detail="Expires" />}>
+    <Table label="People who are invited" columns={columnsWith("Expires")}>
       {invitations.map((invitation) => (
         <tr key={invitation.id}>
           <Td className="wrap-anywhere">

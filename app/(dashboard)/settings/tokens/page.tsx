@@ -3,6 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireAccess } from "@/app/_lib/session";
 import {
+  ACTIONS_COLUMN,
   ApiButton,
   Badge,
   Card,
@@ -12,7 +13,6 @@ import {
   readQuery,
   Table,
   Td,
-  Th,
   Time,
 } from "@/app/_ui";
 import { hasRole, listTokens, type TokenSummary } from "@/lib/auth";
@@ -57,16 +57,7 @@ export default async function TokensPage({ searchParams }: PageProps): Promise<R
   const { ctx, access } = await requireAccess();
   const query = await readQuery(searchParams);
   const { items, next } = await listTokens(ctx, access, { cursor: query.cursor, limit: 50 });
-  const head = (
-    <>
-      <Th>Token</Th>
-      <Th wide>Created</Th>
-      <Th wide>Last used</Th>
-      <Th>
-        <span className="sr-only">Actions</span>
-      </Th>
-    </>
-  );
+  const columns = ["Token", { label: "Created", wide: true }, { label: "Last used", wide: true }, ACTIONS_COLUMN];
   return (
     <>
       <Card
@@ -89,7 +80,7 @@ export default async function TokensPage({ searchParams }: PageProps): Promise<R
             Create one above to call the API from a script or a CI job.
           </EmptyState>
         ) : (
-          <Table label="Tokens" head={head}>
+          <Table label="Tokens" columns={columns}>
             {items.map((token) => (
               <TokenRow key={token.id} token={token} />
             ))}

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { type Query, Table, Td, Th } from "@/app/_ui";
+import { type Query, Table, Td } from "@/app/_ui";
 import { count } from "@/lib/platform/words";
 import { PURPOSE_LABELS } from "@/lib/robots";
 import { type CrawlerRow, crawlerWords } from "@/lib/sources";
@@ -70,7 +70,7 @@ function Row({ row, evidence }: { row: CrawlerRow; evidence: Evidence }): ReactN
 function Rows({ label, rows, evidence }: { label: string; rows: CrawlerRow[]; evidence: Evidence }): ReactNode {
   const columns = ["Crawler", "Requests", "Agreed", "The file says", "The server answers", "What it did"];
   return (
-    <Table stacked label={label} head={columns.map((name) => <Th key={name}>{name}</Th>)}>
+    <Table stacked label={label} columns={columns}>
       {rows.map((row) => (
         <Row key={row.token} row={row} evidence={evidence} />
       ))}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Card, Code, CopyButton, Table, Td, TextLink, Th } from "@/app/_ui";
+import { Card, Code, CopyButton, Table, Td, TextLink } from "@/app/_ui";
 import { clip, count, listOf, percent } from "@/lib/platform/words";
 import type { Waste } from "@/lib/sources";
 
@@ -19,11 +19,7 @@ export function WasteCard({ waste, hostId }: { waste: Waste; hostId: string }): 
         </>
       }
     >
-      <Table
-        stacked
-        label="Open patterns"
-        head={["Pattern", "Share of requests", "Example", "Rule"].map((name) => <Th key={name}>{name}</Th>)}
-      >
+      <Table stacked label="Open patterns" columns={["Pattern", "Share of requests", "Example", "Rule"]}>
         {items.map(({ pattern, rules, requests, share, example }) => (
           <tr key={pattern}>
             <Td>

@@ -1,6 +1,6 @@
 import { BadgeCheck, CircleCheck, FilePen, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Badge, type BadgeProps, Table, Td, TextLink, Th, Time } from "@/app/_ui";
+import { ACTIONS_COLUMN, ApiButton, Badge, type BadgeProps, Table, Td, TextLink, Time } from "@/app/_ui";
 import type { DraftSummary } from "@/lib/hosts";
 
 const STATES: Record<DraftSummary["state"], BadgeProps> = {
@@ -17,22 +17,16 @@ interface DraftListProps {
 }
 
 export function DraftList({ drafts, path, openId, mayEdit }: DraftListProps): ReactNode {
-  const head = (
-    <>
-      <Th>Name</Th>
-      <Th>State</Th>
-      <Th wide>Written by</Th>
-      <Th wide>Approved by</Th>
-      <Th wide>Updated</Th>
-      {mayEdit && (
-        <Th>
-          <span className="sr-only">Actions</span>
-        </Th>
-      )}
-    </>
-  );
+  const columns = [
+    "Name",
+    "State",
+    { label: "Written by", wide: true },
+    { label: "Approved by", wide: true },
+    { label: "Updated", wide: true },
+    mayEdit && ACTIONS_COLUMN,
+  ];
   return (
-    <Table label="Saved drafts" head={head}>
+    <Table label="Saved drafts" columns={columns}>
       {drafts.map(({ id, name, state, author, approvedBy, updatedAt, otherVersionId }) => (
         <tr key={id}>
           <Td className="wrap-anywhere">

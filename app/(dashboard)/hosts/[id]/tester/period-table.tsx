@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { RuleText, Table, Td, Th, Time, VerdictBadge } from "@/app/_ui";
+import { RuleText, Table, Td, Time, VerdictBadge } from "@/app/_ui";
 import { lineHref } from "@/app/(dashboard)/_history/line-link";
 import type { Period } from "@/lib/history";
 import { isBareDay } from "@/lib/platform/time";
@@ -28,18 +28,7 @@ function Edge({ at }: { at: number }): ReactNode {
 
 export function PeriodTable({ periods, now }: { periods: Period[]; now: number }): ReactNode {
   return (
-    <Table
-      label="Periods"
-      head={
-        <>
-          <Th>Verdict</Th>
-          <Th>From</Th>
-          <Th>To</Th>
-          <Th wide>Lasted</Th>
-          <Th>Decided by</Th>
-        </>
-      }
-    >
+    <Table label="Periods" columns={["Verdict", "From", "To", { label: "Lasted", wide: true }, "Decided by"]}>
       {periods.map((period) => (
         <tr key={period.from}>
           <Td>

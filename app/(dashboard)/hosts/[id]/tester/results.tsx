@@ -12,7 +12,6 @@ import {
   Table,
   Td,
   TextLink,
-  Th,
   useAction,
   VerdictBadge,
 } from "@/app/_ui";
@@ -98,7 +97,6 @@ export function Results({
       </Button>
     </div>
   );
-  const head = ["URL", ...test.agents].map((name) => <Th key={name}>{name}</Th>);
   return (
     <Card
       flush
@@ -110,7 +108,7 @@ export function Results({
       {rows.length === 0 ? (
         <EmptyState title="None of these URLs is blocked" />
       ) : (
-        <Table label="Verdicts" head={head}>
+        <Table label="Verdicts" columns={["URL", ...test.agents]}>
           {rows.slice(start, end).map((row) => (
             <Row key={row.position} hostId={hostId} result={row} test={test} />
           ))}

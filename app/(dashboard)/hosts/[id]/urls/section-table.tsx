@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, Code, Table, Td, Th, VerdictBadge } from "@/app/_ui";
+import { Badge, Code, Table, Td, VerdictBadge } from "@/app/_ui";
 import { DecidingLine } from "@/app/_ui/findings";
 import { MayIgnore } from "@/app/_ui/may-ignore";
 import type { Finding } from "@/lib/findings";
@@ -51,15 +51,9 @@ interface SectionTableProps {
 }
 
 export function SectionTable({ sections, breaches, editable }: SectionTableProps): ReactNode {
-  const head = (
-    <>
-      <Th>Section</Th>
-      <Th>Verdict</Th>
-      <Th className="w-0">Expectation</Th>
-    </>
-  );
+  const columns = ["Section", "Verdict", { label: "Expectation", className: "w-0" }];
   return (
-    <Table stacked label="Sections" head={head}>
+    <Table stacked label="Sections" columns={columns}>
       {sections.map((row) => (
         <tr key={row.subject}>
           <Td className="wrap-anywhere min-w-36 font-mono text-[13px]">{row.subject}</Td>

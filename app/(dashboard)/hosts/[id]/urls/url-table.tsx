@@ -1,6 +1,6 @@
 import { CircleHelp } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, hrefWith, Link, Table, Td, Th, VerdictBadge } from "@/app/_ui";
+import { Badge, hrefWith, Link, Table, Td, VerdictBadge } from "@/app/_ui";
 import { DecidingLine } from "@/app/_ui/findings";
 import { MayIgnore } from "@/app/_ui/may-ignore";
 import type { UrlVerdict } from "@/lib/findings";
@@ -38,20 +38,14 @@ function Verdicts({ verdicts, outdated }: { verdicts: UrlVerdict[]; outdated: bo
 export function UrlTable({ host, urls, editable }: { host: Host; urls: KeyUrl[]; editable?: boolean }): ReactNode {
   const hasClicks = urls.some((row) => row.clicks !== null);
   const showsExpectation = editable !== undefined;
-  const head = (
-    <>
-      <Th>URL</Th>
-      {hasClicks && (
-        <Th wide numeric>
-          Clicks
-        </Th>
-      )}
-      <Th>Verdict and deciding line</Th>
-      {showsExpectation && <Th className="w-0">Expectation</Th>}
-    </>
-  );
+  const columns = [
+    "URL",
+    hasClicks && { label: "Clicks", wide: true, numeric: true },
+    "Verdict and deciding line",
+    showsExpectation && { label: "Expectation", className: "w-0" },
+  ];
   return (
-    <Table stacked label="Key URLs" head={head}>
+    <Table stacked label="Key URLs" columns={columns}>
       {urls.map((row) => (
         <tr key={row.subject}>
           <Td className="wrap-anywhere min-w-36 font-mono text-[13px]">

@@ -1,6 +1,6 @@
 import { ListChecks, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiButton, Card, EmptyState, LinkButton, Td, Th, Time, VerdictBadge } from "@/app/_ui";
+import { ApiButton, Card, EmptyState, LinkButton, Td, Time, VerdictBadge } from "@/app/_ui";
 import { type Choice, type PickAction, PickList } from "@/app/_ui/pick-list";
 import type { Host } from "@/lib/generated/prisma/client";
 import type { UrlSuggestions } from "@/lib/sources";
@@ -37,13 +37,6 @@ export function UrlsCard({ host, suggestions, mayEdit, mayFetch }: SuggestionCar
     path: `/hosts/${host.id}/urls`,
     field: "urls",
   };
-  const head = (
-    <>
-      <Th>URL</Th>
-      <Th wide>Found as</Th>
-      <Th>Googlebot</Th>
-    </>
-  );
   return (
     <Card
       flush
@@ -74,7 +67,12 @@ export function UrlsCard({ host, suggestions, mayEdit, mayFetch }: SuggestionCar
       }
     >
       {urls.length > 0 ? (
-        <PickList label="Suggested key URLs" head={head} choices={urls.map(choiceOf)} actions={mayEdit ? [add] : []} />
+        <PickList
+          label="Suggested key URLs"
+          columns={["URL", { label: "Found as", wide: true }, "Googlebot"]}
+          choices={urls.map(choiceOf)}
+          actions={mayEdit ? [add] : []}
+        />
       ) : (
         <EmptyState
           icon={<ListChecks />}
