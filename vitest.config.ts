@@ -56,6 +56,8 @@ export default defineConfig({
   test: {
     // Some tests mostly wait, so there is a worker to spare. Each one more has to warm up.
     maxWorkers: Math.min(6, availableParallelism() + 1),
+    // The tests import the bundle, so a watcher cannot tell which of them a source file touches.
+    forceRerunTriggers: [`${ROOT}/{lib,jobs}/**`],
     sequence: { sequencer: BusyThroughout },
     projects: [
       { name: "main", include: main, ...quick },
