@@ -53,6 +53,7 @@ const alias = [
 const server = { deps: { external: [/\/\.cache\/bundle-/] } };
 
 export default defineConfig({
+  server: { watch: { ignored: [`${BUNDLE}/**`] } },
   test: {
     // Some tests mostly wait, so there is a worker to spare. Each one more has to warm up.
     maxWorkers: Math.min(6, availableParallelism() + 1),

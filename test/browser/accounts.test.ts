@@ -16,7 +16,7 @@ import { startOidc } from "@/test/support/oidc";
 import { addMember, authenticatorCode, tokenOf } from "@/test/support/people";
 import { startServer } from "@/test/support/server";
 import { startSite } from "@/test/support/site";
-import { startSmtp } from "@/test/support/smtp";
+import { linkSentTo, startSmtp } from "@/test/support/smtp";
 
 // One story: each test goes on from the last.
 const owner = { email: "owner@example.com", password: "correct horse battery" };
@@ -159,9 +159,9 @@ test("a forgotten password is reset by email", async () => {
   await visit(editor, "/reset-password");
   await fill(editor, "Email", email);
   await press(editor, "Send link");
-  await expect.poll(() => smtp.to(email).at(-1)?.text, { timeout: 60_000 }).toContain("/reset-password");
+  const link = await linkSentTo(smtp, email, /http\S+reset-password\S+/);
   await inspect(editor, "reset-password");
-  await visit(editor, /http\S+reset-password\S+/.exec(smtp.to(email).at(-1).text)[0]);
+  await visit(editor, link);
   await fill(editor, "New password", "a brand new password");
   await press(editor, "Save password");
   await editor.getByText("Your password is changed.").waitFor();

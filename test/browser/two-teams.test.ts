@@ -1,9 +1,9 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { axeFindings, launchBrowser, openPage, screenshot, signIn, visit } from "@/test/support/browser";
 import { addMember, newEmail, signIn as signInByApi, tokenOf } from "@/test/support/people";
 import { startServer } from "@/test/support/server";
 import { startSite } from "@/test/support/site";
-import { startSmtp } from "@/test/support/smtp";
+import { linkSentTo, startSmtp } from "@/test/support/smtp";
 
 const POLL = { timeout: 90_000, interval: 250 };
 const PASSWORD = "a brand new password";
@@ -28,10 +28,6 @@ const press = (on, name) => on.getByRole("button", { name, exact: true }).click(
 const fill = (on, label, text) => on.getByLabel(label, { exact: true }).fill(text);
 const byMenu = (on, name) => on.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
 const refusal = (on) => on.getByRole("alert").getByText("You are no longer in the team that you had open").waitFor();
-
-/** The team's alerts may reach the same inbox at any time. */
-const linkSentTo = (address, pattern) =>
-  vi.waitUntil(() => smtp.to(address).flatMap(({ text }) => pattern.exec(text) ?? [])[0], POLL);
 
 async function pageOf(person) {
   const { page } = await openPage(browser, server.url);
@@ -133,7 +129,7 @@ test("a malformed address is a page that is not found", async () => {
 test("a used link says so in place of its form", async () => {
   const person = await addMember(server.url, agency, { role: "viewer" });
   await person.api("POST", "/password-reset", { email: person.email });
-  const link = await linkSentTo(person.email, /http\S+reset-password\S+/);
+  const link = await linkSentTo(smtp, person.email, /http\S+reset-password\S+/);
   const page = await pageOf();
   await visit(page, link);
   await page.getByText("The address was never confirmed").waitFor();
@@ -152,7 +148,7 @@ test("an account that another team made in someone's name becomes theirs by the 
   const { email } = await addMember(server.url, agency, { role: "viewer" });
   await inHouse.api("POST", "/invitations", { email, role: "editor" });
   const page = await pageOf();
-  await visit(page, await linkSentTo(email, /http\S+invitations\S+/));
+  await visit(page, await linkSentTo(smtp, email, /http\S+invitations\S+/));
   await screenshot(page, "invitation-take-account");
   expect(await axeFindings(page)).toEqual([]);
   await fill(page, "Password", PASSWORD);
@@ -167,7 +163,7 @@ test("someone who joined by a copied link confirms their address", async () => {
   await visit(page, "/settings/account");
   await screenshot(page, "account-unconfirmed");
   await press(page, "Email me a link");
-  await visit(page, await linkSentTo(person.email, /http\S+confirm=\S+/));
+  await visit(page, await linkSentTo(smtp, person.email, /http\S+confirm=\S+/));
   await press(page, "Confirm the address");
   await page.getByText(`${person.email} is confirmed.`).waitFor();
   await page.context().close();
