@@ -13,8 +13,9 @@ export async function callApi(url: string, method: string, path: string, body: u
   const [content, typeHeader] = await encode(body);
   const sent = request(`${url}/api/v1${path}`, { method, headers: { ...typeHeader, ...headers } });
   if (content !== undefined) sent.setHeader("content-length", Buffer.byteLength(content));
-  // The server may answer, and hang up, before it has read all.
-  const [response] = await once(sent.on("error", () => {}).end(content), "response");
+  // The server may answer, and hang up, before it has read all. The write then fails after the request is over.
+  sent.on("error", () => {}).on("socket", (socket) => sent.reusedSocket || socket.on("error", () => {}));
+  const [response] = await once(sent.end(content), "response");
   const bytes = Buffer.concat(await response.toArray());
   const isJson = bytes.length > 0 && /json/.test(response.headers["content-type"] ?? "");
   return {
