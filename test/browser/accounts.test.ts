@@ -16,7 +16,8 @@ import { startOidc } from "@/test/support/oidc";
 import { addMember, authenticatorCode, tokenOf } from "@/test/support/people";
 import { startServer } from "@/test/support/server";
 import { startSite } from "@/test/support/site";
-import { linkSentTo, startSmtp } from "@/test/support/smtp";
+import { startSmtp } from "@/test/support/smtp";
+import { linkSentTo } from "./mailed-link";
 
 // One story: each test goes on from the last.
 const owner = { email: "owner@example.com", password: "correct horse battery" };

@@ -3,7 +3,8 @@ import { axeFindings, launchBrowser, openPage, screenshot, signIn, visit } from 
 import { addMember, newEmail, signIn as signInByApi, tokenOf } from "@/test/support/people";
 import { startServer } from "@/test/support/server";
 import { startSite } from "@/test/support/site";
-import { linkSentTo, startSmtp } from "@/test/support/smtp";
+import { startSmtp } from "@/test/support/smtp";
+import { linkSentTo } from "./mailed-link";
 
 const POLL = { timeout: 90_000, interval: 250 };
 const PASSWORD = "a brand new password";

@@ -1,5 +1,4 @@
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type ParsedMail, simpleParser } from "mailparser";
 import { SMTPServer, type SMTPServerOptions } from "smtp-server";
 
@@ -88,12 +87,3 @@ export async function startSmtp(options: SMTPServerOptions = {}) {
 }
 
 export type Smtp = Awaited<ReturnType<typeof startSmtp>>;
-
-/** Waits for it, since the team's alerts may reach the same inbox before or after. */
-export async function linkSentTo(smtp: Smtp, address: string, pattern: RegExp) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(50)) {
-    const [link] = smtp.to(address).flatMap(({ text = "" }) => pattern.exec(text) ?? []);
-    if (link) return link;
-  }
-  throw new Error(`No mail to ${address} had ${pattern}.`);
-}
