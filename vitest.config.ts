@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { groupBy } from "./lib/platform/lists.ts";
 import { SHORT_LIVED } from "./test/support/node-flags.ts";
 
 const ROOT = import.meta.dirname;
@@ -28,10 +29,10 @@ class BusyThroughout extends BaseSequencer {
     const waits = ({ moduleId }: TestSpecification): boolean =>
       /scheduler: true|startBackground/.test(readFileSync(moduleId, "utf8"));
     const all = files.toSorted((one, other) => size(other) - size(one));
-    const [pure, others] = [true, false].map((wanted) => all.filter(({ moduleId }) => isPure(moduleId) === wanted));
-    const order = others.filter((file) => !waits(file));
-    for (const [index, file] of others.filter(waits).entries()) order.splice(index * 20, 0, file);
-    return [...order, ...pure];
+    const kinds = groupBy(all, (file) => (isPure(file.moduleId) ? "pure" : waits(file) ? "waiting" : "busy"));
+    const { busy = [], waiting = [], pure = [] } = Object.fromEntries(kinds);
+    for (const [index, file] of waiting.entries()) busy.splice(index * 20, 0, file);
+    return [...busy, ...pure];
   }
 }
 

@@ -9,6 +9,6 @@ export const SHORT_LIVED = [
   "--initial-old-space-size=1000",
   "--heap-growing-percent=1000",
   "--no-flush-bytecode",
-  // Later versions have a cheaper optimiser, and refuse these.
+  // Tuned on Node 20 alone. The newest Node does not start with the first of them.
   ...(process.version.startsWith("v20.") ? ["--interrupt-budget=500000", "--short-builtin-calls"] : []),
 ];
