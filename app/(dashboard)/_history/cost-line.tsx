@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { TONE_TEXT } from "@/app/_ui";
+import { TONE_TEXT, toneOfSeverity } from "@/app/_ui";
 import type { Cost } from "@/lib/history";
 import { count } from "@/lib/platform/words";
 
@@ -15,7 +15,7 @@ export function CostLine({ cost, current }: { cost: Cost | null; current: boolea
   return (
     <p className="wrap-anywhere">
       <span className="text-muted">{current ? "Cost: " : "If it were live today: "}</span>
-      <span className={`font-medium ${TONE_TEXT[severity === "critical" ? "bad" : "warn"]}`}>{titles.join("; ")}</span>
+      <span className={`font-medium ${TONE_TEXT[toneOfSeverity(severity)]}`}>{titles.join("; ")}</span>
     </p>
   );
 }
