@@ -100,7 +100,7 @@ test("vacuuming keeps the folder's size steady under endless updates", async () 
   expect(await db.$queryRaw`SELECT relname::text FROM pg_stat_user_tables WHERE last_vacuum IS NULL`).toEqual([]);
 });
 
-test("a statement is prepared once, and anew after many rows were written or a table was changed", async () => {
+test("a statement is prepared once, and anew after many rows were added or a table was changed", async () => {
   await db.$executeRaw`CREATE TEMPORARY TABLE grown (n int)`;
   const read = () => db.$queryRaw`SELECT * FROM grown WHERE n = ${1}`;
   const prepared = () =>
@@ -110,6 +110,9 @@ test("a statement is prepared once, and anew after many rows were written or a t
   await db.$executeRaw`INSERT INTO grown SELECT generate_series(1, 1000)`;
   expect(await prepared()).toEqual([]);
   expect(await read()).toEqual([{ n: 1 }]);
+  await expect.poll(() => read().then(prepared)).toHaveLength(1);
+  expect(await db.$executeRaw`UPDATE grown SET n = n`).toBe(1000);
+  expect(await prepared()).toHaveLength(1);
   await db.$executeRaw`ALTER TABLE grown ADD note text DEFAULT 'new'`;
   expect(await read()).toEqual([{ n: 1, note: "new" }]);
 });
