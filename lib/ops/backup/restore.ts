@@ -39,13 +39,12 @@ function refuseBadData(error: Error): never {
 }
 
 async function assertEmpty(tx: Tx, tables: Table[]): Promise<void> {
-  for (const { name } of tables) {
-    const rows = await tx.$queryRawUnsafe<unknown[]>(`SELECT 1 AS found FROM ${quoted(name)} LIMIT 1`);
-    if (rows.length > 0) {
-      throw conflict(
-        "This install already has data, which a restore never overwrites. Use a new DATA_DIR or an empty database.",
-      );
-    }
+  const anyRow = tables.map(({ name }) => `EXISTS (SELECT FROM ${quoted(name)})`).join(" OR ");
+  const [{ found }] = await tx.$queryRawUnsafe<[{ found: boolean }]>(`SELECT ${anyRow} AS found`);
+  if (found) {
+    throw conflict(
+      "This install already has data, which a restore never overwrites. Use a new DATA_DIR or an empty database.",
+    );
   }
 }
 

@@ -51,11 +51,7 @@ export async function expectFilled(api, { hostId }) {
 
 /** Every row of every table, as text. */
 export async function contentsOf({ db }) {
-  const contents = {};
-  for (const { name } of await readTables(db)) {
-    contents[name] = (await db.$queryRawUnsafe(`SELECT t::text AS row FROM ${quoted(name)} t`))
-      .map(({ row }) => row)
-      .sort();
-  }
-  return contents;
+  const names = (await readTables(db)).map(({ name }) => quoted(name));
+  const columns = names.map((name) => `ARRAY(SELECT t::text FROM ${name} t ORDER BY 1) AS ${name}`);
+  return (await db.$queryRawUnsafe(`SELECT ${columns}`))[0];
 }
