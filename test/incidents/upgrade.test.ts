@@ -20,7 +20,7 @@ test("released incidents open whole, the upgrade sends nothing, and open ones en
   onTestFinished(smtp.close);
   const { ctx, url, clock, close } = await startApp({ env: { SECRET_KEY, SMTP_URL: smtp.url } });
   onTestFinished(close);
-  clock.advance(Date.parse(at) - Date.now());
+  clock.advance(Date.parse(at) - ctx.now().getTime());
   await restoreBackup(ctx, createReadStream(sample("0.1.0.backup.gz")));
   const api = apiClient(url, token);
   const sites = {};

@@ -6,7 +6,6 @@ import { savePreferences } from "@/lib/notify/preferences";
 import { deliveryStatus } from "@/lib/notify/status";
 import { DAY, HOUR, MINUTE } from "@/lib/platform/time";
 import { queueMonthlyReports } from "@/lib/reports/client/monthly";
-import { monthOf } from "@/lib/reports/client/period";
 import { setSubscribed, stopToken } from "@/lib/reports/client/subscriptions";
 import { EVERYTHING, linkIn, NOTHING, useRig } from "@/test/notify/rig";
 import { addMember, newEmail, signIn } from "@/test/support/people";
@@ -84,10 +83,10 @@ describe("a monthly report that waits", () => {
     await watch("www.one.com", "www.two.com");
     await ctx.db.host.updateMany({ data: { createdAt: new Date(0) } });
     for (const domain of domains) await setSubscribed(ctx, person.access, { domain }, person.id, true);
-    // Whatever today is, no further month ends during the test.
     const now = ctx.now();
-    rig.app.clock.advance(monthOf(now, 1).start.getTime() + DAY - now.getTime());
-    await ctx.db.reportSubscription.updateMany({ data: { nextMonth: monthOf(now, 0).start } });
+    await ctx.db.reportSubscription.updateMany({
+      data: { nextMonth: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - 1)) },
+    });
     await queueMonthlyReports(ctx);
   }
 

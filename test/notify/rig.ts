@@ -96,7 +96,7 @@ export function useRig() {
     rig.smtp = await startSmtp();
     rig.app = await startApp({ env: { SMTP_URL: rig.smtp.url } });
     // The clock stands still between steps, so that a slow machine cannot close a window early.
-    let time = Date.now();
+    let time = rig.app.ctx.now().getTime();
     rig.app.ctx.now = () => new Date(time);
     rig.app.clock.advance = (ms) => {
       time += ms;
