@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { groupBy } from "./lib/platform/lists.ts";
-import { SHORT_LIVED } from "./test/support/node-flags.ts";
+import { FOR_WORKERS } from "./test/support/node-flags.ts";
 
 const ROOT = import.meta.dirname;
 const IMPURE = /^(node:(child_process|dgram|https?|net)|smtp-server|@electric-sql\/pglite|@\/test\/support\/store)$/;
@@ -25,13 +25,12 @@ function isPure(testFile: string): boolean {
 /** Files that run the scheduler wait in real time, so they are spread among the busy ones. The quick pure ones come last. */
 class BusyThroughout extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const size = ({ moduleId }: TestSpecification): number => statSync(moduleId).size;
     const waits = ({ moduleId }: TestSpecification): boolean =>
       /scheduler: true|startBackground/.test(readFileSync(moduleId, "utf8"));
-    const all = files.toSorted((one, other) => size(other) - size(one));
+    const all = await super.sort(files);
     const kinds = groupBy(all, (file) => (isPure(file.moduleId) ? "pure" : waits(file) ? "waiting" : "busy"));
     const { busy = [], waiting = [], pure = [] } = Object.fromEntries(kinds);
-    for (const [index, file] of waiting.entries()) busy.splice(index * 20, 0, file);
+    for (const [index, file] of waiting.entries()) busy.splice(index * 8, 0, file);
     return [...busy, ...pure];
   }
 }
@@ -42,7 +41,7 @@ const main = (readdirSync(join(ROOT, "test"), { recursive: true }) as string[])
   .map((file) => `test/${file}`);
 const globalSetup = "test/support/global-setup.ts";
 // Without isolation a worker loads the product once, not once for each file.
-const quick = { execArgv: SHORT_LIVED, isolate: false, setupFiles: "test/support/before-each-file.ts" };
+const quick = { execArgv: FOR_WORKERS, isolate: false, setupFiles: "test/support/before-each-file.ts" };
 
 // Inside the package, where the bundle finds the migrations and the packages that were left out of it.
 const BUNDLE = join(ROOT, ".cache", `bundle-${process.pid}`);
