@@ -50,7 +50,13 @@ function folderStore(folder: string): Store {
   };
 }
 
-const QUICK = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "plan_cache_mode=force_generic_plan"];
+const QUICK = [
+  ...["fsync", "synchronous_commit", "full_page_writes", "track_activities"].map((name) => `${name}=off`),
+  ...["wal_level=minimal", "max_wal_senders=0", "wal_buffers=4MB"],
+  // A statement is planned once, for its indexes, since the table that is empty now fills with dead rows.
+  "plan_cache_mode=force_generic_plan",
+  ...["seqscan", "bitmapscan", "hashjoin", "mergejoin", "hashagg"].map((method) => `enable_${method}=off`),
+];
 
 /** A durable one waits for the disk at each commit, as an install does. Benchmarks get one unasked. */
 export async function embeddedStore({ durable = !process.env.VITEST, folder = "" } = {}): Promise<Store> {
