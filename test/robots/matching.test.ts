@@ -47,8 +47,9 @@ describe("rules", () => {
     fc.assert(
       fc.property(rulesOver("ab/$", maxRules, 6).map(crowd), paths, (rules, tails) => {
         const [robots, reference] = [parseRobots(fileOf(rules)), referenceMatcher(rules)];
-        for (const tail of tails)
-          expect(robots.verdict(`https://example.com/${tail}`, "a")).toEqual(reference(`/${tail}`));
+        expect(tails.map((tail) => robots.verdict(`https://example.com/${tail}`, "a"))).toEqual(
+          tails.map((tail) => reference(`/${tail}`)),
+        );
       }),
       { seed: 1, numRuns },
     );

@@ -77,7 +77,8 @@ test("the fix of a heavy file comes back from that thread", async () => {
 describe("where the budget runs out", () => {
   const robots = parseRobots(slow());
   const row = { kind: "url", expect: "crawlable", exceptFor: [], source: "typed" };
-  const all = rows.map(({ url, clicks }) => ({ ...row, subject: url, clicks }));
+  // Longer still, so that they use the budget up sooner.
+  const all = rows.slice(0, 400).map(({ url, clicks }) => ({ ...row, subject: url.padEnd(16_000, "x"), clicks }));
   const none = {
     origin: "http://h",
     crawlers: ["Googlebot"],
@@ -106,6 +107,6 @@ describe("where the budget runs out", () => {
   });
 
   test("a list of verdicts ends", async () => {
-    expect((await judgeUrls(robots, none, all)).length).toBeLessThan(URLS);
+    expect((await judgeUrls(robots, none, all)).length).toBeLessThan(all.length);
   });
 });
