@@ -149,7 +149,7 @@ export interface Settings {
 export const SETTING_NAMES: string[] = Object.keys(variables.shape);
 
 /** Throws a Refusal of one line that names the setting, and never its value, which may be a secret. */
-export function loadSettings(env: Environment): Settings {
+function readVariables(env: Environment): z.output<typeof variables> {
   const parsed = variables.safeParse(
     Object.fromEntries(SETTING_NAMES.map((name) => [name, env[name]?.trim() || undefined])),
   );
@@ -157,7 +157,21 @@ export function loadSettings(env: Environment): Settings {
     const [issue] = parsed.error.issues;
     throw invalid(`${String(issue?.path[0])} ${issue?.message.replace(/\.$/, "")}.`);
   }
-  const given = parsed.data;
+  return parsed.data;
+}
+
+/** All that a command needs to fetch. It has no data folder, and no other setting can stop it. */
+export function networkSettings({
+  ALLOW_PRIVATE_HOSTS,
+  OUTBOUND_PROXY,
+}: Environment): Pick<Settings, "allowPrivateHosts" | "proxyUrl"> {
+  const given = readVariables({ ALLOW_PRIVATE_HOSTS, OUTBOUND_PROXY });
+  return { allowPrivateHosts: given.ALLOW_PRIVATE_HOSTS, proxyUrl: given.OUTBOUND_PROXY };
+}
+
+/** Without SECRET_KEY, it makes a key in the data folder. */
+export function loadSettings(env: Environment): Settings {
+  const given = readVariables(env);
   const base = new URL(given.BASE_URL ?? `http://${linkHost(given.HOST)}:${given.PORT}`);
   const dataDir = resolve(given.DATA_DIR);
   return {
@@ -171,8 +185,7 @@ export function loadSettings(env: Environment): Settings {
     smtpOAuth: smtpOAuthSettings(given),
     mailFrom:
       given.MAIL_FROM ?? `Crawlwatch <crawlwatch@${/[a-z]$/.test(base.hostname) ? base.hostname : "localhost"}>`,
-    allowPrivateHosts: given.ALLOW_PRIVATE_HOSTS,
-    proxyUrl: given.OUTBOUND_PROXY,
+    ...networkSettings(env),
     certificateLogUrl: given.CERTIFICATE_LOG_URL,
     confirmSeconds: given.CONFIRM_SECONDS,
     groupSeconds: given.GROUP_SECONDS,

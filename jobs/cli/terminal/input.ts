@@ -50,12 +50,11 @@ export async function withHttp<Result>(
   typed: URL | null,
   work: (http: HttpClient) => Promise<Result>,
 ): Promise<Result> {
-  const [{ createHttpClient, FetchFailure, located }, { loadSettings }] = await Promise.all([
+  const [{ createHttpClient, FetchFailure, located }, { networkSettings }] = await Promise.all([
     import("@/lib/fetch"),
     import("@/lib/platform/settings"),
   ]);
-  const { ALLOW_PRIVATE_HOSTS, OUTBOUND_PROXY } = process.env;
-  const { allowPrivateHosts, proxyUrl } = loadSettings({ ALLOW_PRIVATE_HOSTS, OUTBOUND_PROXY });
+  const { allowPrivateHosts, proxyUrl } = networkSettings(process.env);
   const own = typed ? [typed.hostname.replace(/^\[|\]$/g, "")] : [];
   const http = createHttpClient({ allowPrivateHosts: [...allowPrivateHosts, ...own], proxyUrl });
   try {

@@ -1,6 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, describe, expect, test } from "vitest";
 import { sourceCommand, spawnCommand } from "@/test/support/server";
 import { startSite } from "@/test/support/site";
@@ -86,6 +88,14 @@ describe("test", () => {
       code: 2,
       stderr: expect.stringContaining("503"),
     });
+  });
+
+  test("leaves nothing in the folder where it fetches a file", async ({ onTestFinished }) => {
+    const site = await startSite({ robots: SHOP });
+    onTestFinished(() => site.close());
+    const cwd = mkdtempSync(join(folder, "checkout-"));
+    await promisify(execFile)(process.execPath, [...sourceCommand(), "test", site.origin, "/"], { cwd, env: {} });
+    expect([site.requests.length, readdirSync(cwd)]).toEqual([1, []]);
   });
 });
 
