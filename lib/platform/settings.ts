@@ -185,7 +185,8 @@ export function loadSettings(env: Environment): Settings {
     smtpOAuth: smtpOAuthSettings(given),
     mailFrom:
       given.MAIL_FROM ?? `Crawlwatch <crawlwatch@${/[a-z]$/.test(base.hostname) ? base.hostname : "localhost"}>`,
-    ...networkSettings(env),
+    allowPrivateHosts: given.ALLOW_PRIVATE_HOSTS,
+    proxyUrl: given.OUTBOUND_PROXY,
     certificateLogUrl: given.CERTIFICATE_LOG_URL,
     confirmSeconds: given.CONFIRM_SECONDS,
     groupSeconds: given.GROUP_SECONDS,
