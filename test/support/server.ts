@@ -47,7 +47,7 @@ export interface Running {
 }
 
 /** Runs `crawlwatch` with these settings and no others, unable to look up any name but localhost's. */
-export function spawnCommand(command: string[], args: string[], env: Env, input = ""): Running {
+export function spawnCommand(command: string[], args: string[], env: Env, input = "", cwd = packageRoot()): Running {
   const unset = Object.fromEntries(SETTING_NAMES.map((name) => [name, ""]));
   // The built command starts Node itself. Any other is a list of arguments to Node.
   const isBuilt = /\/(dist\/cli\.js|\.bin\/crawlwatch)$/.test(command[0] ?? "");
@@ -58,7 +58,7 @@ export function spawnCommand(command: string[], args: string[], env: Env, input 
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import ${pathToFileURL(LOOPBACK_ONLY)}`,
   };
   const child = spawn(program, [...rest, ...args], {
-    cwd: packageRoot(),
+    cwd,
     env: { ...process.env, ...node, ...unset, ...TEST_ENV, ...env },
   });
   const heard = { stdout: "", stderr: "" };

@@ -1,8 +1,6 @@
-import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { afterAll, describe, expect, test } from "vitest";
 import { sourceCommand, spawnCommand } from "@/test/support/server";
 import { startSite } from "@/test/support/site";
@@ -94,8 +92,8 @@ describe("test", () => {
     const site = await startSite({ robots: SHOP });
     onTestFinished(() => site.close());
     const cwd = mkdtempSync(join(folder, "checkout-"));
-    await promisify(execFile)(process.execPath, [...sourceCommand(), "test", site.origin, "/"], { cwd, env: {} });
-    expect([site.requests.length, readdirSync(cwd)]).toEqual([1, []]);
+    const { code } = await spawnCommand(sourceCommand(), ["test", site.origin, "/"], {}, "", cwd).exited;
+    expect([code, site.requests.length, readdirSync(cwd)]).toEqual([0, 1, []]);
   });
 });
 
