@@ -13,6 +13,12 @@ const MARK = `DO $mark$
       RETURN NULL;
     END $$;
 
+    CREATE FUNCTION marked.unknown() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      -- It names no row, so the next undoing finds none and fails.
+      INSERT INTO marked.writes (name) VALUES (TG_TABLE_NAME);
+      RETURN NULL;
+    END $$;
+
     CREATE FUNCTION marked.undo() RETURNS SETOF text LANGUAGE plpgsql AS $$
     DECLARE write marked.writes; undone boolean;
     BEGIN
@@ -33,6 +39,7 @@ const MARK = `DO $mark$
 
     FOR name IN SELECT oid FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r' LOOP
       EXECUTE format('CREATE TRIGGER note AFTER INSERT OR UPDATE OR DELETE ON %s FOR EACH ROW EXECUTE FUNCTION marked.note()', name);
+      EXECUTE format('CREATE TRIGGER emptied AFTER TRUNCATE ON %s EXECUTE FUNCTION marked.unknown()', name);
     END LOOP;
     FOR name, key IN SELECT conrelid, conname FROM pg_constraint WHERE contype = 'f' LOOP
       EXECUTE format('ALTER TABLE %s ALTER CONSTRAINT %I DEFERRABLE', name, key);
